@@ -1,0 +1,1 @@
+"""Baobab compiles an OWL 2 DL ontology into a circuit."""

@@ -1,0 +1,1 @@
+"""From clauses to circuits, and what can be computed on a circuit."""

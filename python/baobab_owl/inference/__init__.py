@@ -1,0 +1,1 @@
+"""The questions that Baobab answers, each computed in the calling process."""

@@ -1,0 +1,1 @@
+"""From axioms to propositional clauses."""

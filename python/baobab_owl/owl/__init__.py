@@ -1,0 +1,1 @@
+"""OWL 2 structures, readers, writers, imports, names and score tables."""

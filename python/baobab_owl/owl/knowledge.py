@@ -1,0 +1,68 @@
+"""What a question is asked of: an ontology, the uncertain facts beside it and the opt-in assumptions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from baobab_owl.errors import Location
+from baobab_owl.owl import model as m
+from baobab_owl.owl.ontology import Ontology, Statement
+
+
+@dataclass(eq=False)
+class Scores:
+    """Scored atoms as columns, since a table may hold millions. No atom occurs twice."""
+
+    individuals: list[m.NamedIndividual] = field(default_factory=list)
+    predicates: list[m.Class | m.ObjectProperty] = field(default_factory=list)
+    subject: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
+    """Indexes into `individuals`."""
+    predicate: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
+    """Indexes into `predicates`."""
+    object: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
+    """Indexes into `individuals`, or -1 for a class atom."""
+    probability: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    """In a family, the class's share: those of one individual sum to 1."""
+    family: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
+    """Which family the class is in, or -1. Of one subject's rows with the same number, exactly one holds."""
+    locate: Callable[[int], Location | None] = lambda row: None
+    """Where a row was written."""
+
+    def __len__(self) -> int:
+        return len(self.probability)
+
+    def atom(self, row: int) -> m.Atom:
+        predicate, subject = self.predicates[self.predicate[row]], self.individuals[self.subject[row]]
+        if isinstance(predicate, m.Class):
+            return m.ClassAssertion(predicate, subject)
+        return m.ObjectPropertyAssertion(predicate, subject, self.individuals[self.object[row]])
+
+
+class UncertainAxiom(msgspec.Struct, frozen=True):
+    """An axiom that is in the ontology with this probability, and absent otherwise."""
+
+    statement: Statement
+    probability: float
+
+
+class Assumptions(msgspec.Struct, frozen=True):
+    unique_names: bool = False
+    closed: tuple[m.ObjectProperty, ...] = ()
+    closed_domain: bool = False
+
+
+@dataclass(eq=False)
+class KnowledgeBase:
+    ontology: Ontology
+    """The source of the vocabulary. What is reasoned with is in the other fields."""
+    certain: list[Statement]
+    """The logical axioms that hold in every world, given facts included."""
+    uncertain: list[UncertainAxiom] = field(default_factory=list)
+    scores: Scores = field(default_factory=Scores)
+    assumptions: Assumptions = field(default_factory=Assumptions)
+    individuals: list[m.NamedIndividual] = field(default_factory=list)
+    """Every named individual: the ontology's, and those that scores and given facts introduce."""
+    notes: list[str] = field(default_factory=list)
