@@ -404,7 +404,7 @@ class Variable(Node, frozen=True):
 
 
 class RuleAtom(Node, frozen=True):
-    """`kind` is the functional syntax's name, such as ClassAtom or BuiltInAtom. Same and different have no predicate."""
+    """`kind` is the name in functional syntax, such as ClassAtom. Same and different have no predicate."""
 
     kind: str
     predicate: Node | None
