@@ -6,7 +6,7 @@ content; its annotations and origin are in the `Statement` around it. Readers al
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
@@ -470,3 +470,18 @@ def walk(root: Node) -> Iterator[Node]:
             stack += msgspec.structs.astuple(item)
         elif isinstance(item, tuple):
             stack += item
+
+
+def signature(nodes: Iterable[Node]) -> set[Entity]:
+    """The entities that occur in the structures."""
+    found: set[Entity] = set()
+    stack: list[object] = list(nodes)
+    fields = msgspec.structs.astuple
+    for item in stack:
+        if isinstance(item, Entity):
+            found.add(item)
+        elif isinstance(item, Node):
+            stack += fields(item)
+        elif isinstance(item, tuple):
+            stack += item
+    return found

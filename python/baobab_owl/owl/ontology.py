@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 import msgspec
@@ -20,12 +21,50 @@ class Statement(msgspec.Struct, frozen=True, gc=False):
     location: Location | None = None
 
 
+Triple = tuple[str, str, str | m.Literal]
+"""A string is an IRI or, if it starts with `_:`, a blank node."""
+
+
+@dataclass(eq=False)
+class Document:
+    """One file, without its imports."""
+
+    source: str
+    syntax: str
+    iri: str | None = None
+    version_iri: str | None = None
+    imports: list[str] = field(default_factory=list)
+    annotations: list[m.Annotation] = field(default_factory=list)
+    prefixes: dict[str, str] = field(default_factory=dict)
+    statements: list[Statement] = field(default_factory=list)
+    unused: list[Triple] = field(default_factory=list)
+    """The triples that are part of no OWL 2 structure."""
+    notes: list[str] = field(default_factory=list)
+    path: Path | None = None
+
+
 @dataclass(eq=False)
 class Ontology:
     statements: list[Statement]
     prefixes: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """What a user should know about the reading, such as unused triples."""
+    documents: list[Document] = field(default_factory=list)
+    """Those that were asked for, in order, then their imports."""
+
+    @classmethod
+    def of(cls, documents: list[Document]) -> "Ontology":
+        """The union of the documents. Where they give one prefix different meanings, the first holds."""
+        return cls(
+            [statement for document in documents for statement in document.statements],
+            {name: iri for document in reversed(documents) for name, iri in document.prefixes.items()},
+            [note for document in documents for note in document.notes],
+            documents,
+        )
+
+    @property
+    def annotations(self) -> list[m.Annotation]:
+        return [annotation for document in self.documents for annotation in document.annotations]
 
     @cached_property
     def logical(self) -> list[Statement]:
@@ -39,4 +78,4 @@ class Ontology:
     @cached_property
     def _signature(self) -> set[m.Entity]:
         declared = {s.axiom.entity for s in self.statements if isinstance(s.axiom, m.Declaration)}
-        return declared | {node for s in self.logical for node in m.walk(s.axiom) if isinstance(node, m.Entity)}
+        return declared | m.signature(s.axiom for s in self.logical)

@@ -1,0 +1,184 @@
+"""OWL 2 functional syntax, with SWRL rules as the OWL API writes them."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from baobab_owl.errors import InputError, Location
+from baobab_owl.owl import grammar, iris, limits
+from baobab_owl.owl import model as m
+from baobab_owl.owl.ontology import Document, Ontology, Statement
+
+SYNTAX = "functional"
+
+_NAME = r'[^\s()<>"=#][^\s()<>"=]*+'
+_IRI = r"<[^<>\n]*+>"
+_TOKEN = re.compile(
+    rf'[\n()]|{_IRI}|{_NAME}|"(?:[^"\\]++|\\.)*+"(?:@[\w-]++|[ \t]*+\^\^[ \t]*+(?:{_IRI}|{_NAME}))?|#[^\n]*+|\S',
+    re.DOTALL,
+)
+_ESCAPE = re.compile(r'\\(["\\])')
+
+
+def parse(text: str, source: str = "text") -> Ontology:
+    """Read one document, or just some axioms, leaving imports aside."""
+    return Ontology.of([read(text, source)])
+
+
+def read(text: str, source: str, scope: int = 0) -> Document:
+    return _Reader(source, scope).read(text)
+
+
+class _Reader:
+    def __init__(self, source: str, scope: int) -> None:
+        self.document = Document(source, SYNTAX)
+        self.builder = grammar.Builder(self.document)
+        self.scope = scope
+
+    def read(self, text: str) -> Document:
+        build, add = self.builder.build, self.builder.add
+        values: dict[str, Any] = {}
+        enclosing: list[tuple[str, list[Any], int]] = []
+        arguments: list[Any] = []
+        name, keyword = "Ontology", ""
+        line = start = 1
+        try:
+            for token in _TOKEN.findall(text):
+                if token == "(":
+                    enclosing.append((name, arguments, start))
+                    name, arguments, keyword, start = keyword, [], "", line
+                    if len(enclosing) > limits.NESTING:
+                        limits.check_nesting(len(enclosing))
+                elif token == "\n":
+                    line += 1
+                elif token[0] == "#":
+                    continue
+                elif keyword:
+                    raise InputError(f"expected '(' after {keyword[:60]}; a name needs a prefix, as in :{keyword[:60]}")
+                elif token == ")":
+                    if not enclosing:
+                        raise InputError("this ')' closes nothing")
+                    outer = enclosing.pop()
+                    if outer[0] != "Ontology":
+                        outer[1].append(build(name, arguments))
+                    elif name == "Prefix":
+                        self._prefix(arguments)
+                        values.clear()
+                    elif name == "Ontology":
+                        self._header(arguments)
+                    else:
+                        add(name, arguments, start)
+                    name, arguments, start = outer
+                elif token.isalpha():
+                    keyword = token
+                elif name == "Prefix":
+                    arguments.append(token)
+                else:
+                    value = values.get(token)
+                    if value is None:
+                        value = values[token] = self._value(token)
+                    if token[0] == '"':
+                        line += token.count("\n")
+                    arguments.append(value)
+            if enclosing:
+                line = start
+                raise InputError(f"the {name}( that opens here is never closed; is the file cut short?")
+            if arguments or keyword:
+                raise InputError("there is text outside any axiom")
+        except InputError as error:
+            raise InputError(error.message, Location(self.document.source, line)) from None
+        return self.document
+
+    def _prefix(self, tokens: list[Any]) -> None:
+        found = re.fullmatch(r"([^:]*):=<(.*)>", "".join(map(str, tokens)))
+        if not found:
+            raise InputError("a prefix is declared as Prefix(name:=<IRI>)")
+        self.document.prefixes[found[1]] = found[2]
+
+    def _header(self, arguments: list[Any]) -> None:
+        if len(arguments) > 2 or not all(isinstance(argument, str) for argument in arguments):
+            raise InputError("besides its IRI and version IRI, an ontology holds only imports, annotations and axioms")
+        self.document.iri, self.document.version_iri = [*arguments, None, None][:2]
+
+    def _value(self, token: str) -> Any:
+        if token[0] == '"':
+            end = token.rindex('"')
+            if not end:
+                raise InputError("the string that opens here is never closed")
+            text, suffix = token[1:end], token[end + 1 :].lstrip()
+            if "\\" in text:
+                text = _ESCAPE.sub(r"\1", text)
+            if suffix.startswith("^^"):
+                return grammar.literal(text, self._iri(suffix[2:].lstrip()))
+            return grammar.literal(text, None, suffix[1:])
+        if token.startswith("_:"):
+            return grammar.anonymous(token[2:], self.scope)
+        return limits.cardinality(token) if token.lstrip("+-").isdigit() else self._iri(token)
+
+    def _iri(self, token: str) -> str:
+        if token[0] == "<" and len(token) > 1:
+            return token[1:-1]
+        return iris.expand(token, self.document.prefixes)
+
+
+def render(item: m.Node | Statement) -> str:
+    """Write a structure, or an axiom with its annotations, with full IRIs."""
+    return _Writer("<{}>".format).text(item)
+
+
+def write(document: Document) -> str:
+    prefixes = grammar.STANDARD_PREFIXES | document.prefixes
+    writer = _Writer(iris.abbreviator(prefixes))
+    lines = [f"Prefix({name}:=<{iri}>)" for name, iri in prefixes.items()]
+    lines += ["", "Ontology(" + " ".join(f"<{iri}>" for iri in (document.iri, document.version_iri) if iri)]
+    lines += [f"Import(<{iri}>)" for iri in document.imports]
+    lines += map(writer.text, document.annotations)
+    lines += map(writer.text, document.statements)
+    return "\n".join([*lines, ")", ""])
+
+
+class _Writer:
+    def __init__(self, iri: Callable[[str], str]) -> None:
+        self.iri = iri
+
+    def call(self, name: str, arguments: Iterable[Any]) -> str:
+        return f"{name}({' '.join(map(self.text, arguments))})"
+
+    def text(self, item: Any) -> str:
+        match item:
+            case m.Entity() | m.IRI():
+                return self.iri(item.iri)
+            case Statement(axiom, annotations):
+                return self.call(type(axiom).__name__, [*annotations, *self.arguments(axiom)])
+            case m.Literal(text, datatype, language):
+                suffix = f"@{language}" if language else "" if datatype == grammar.STRING else "^^" + self.iri(datatype)
+                return quote(text) + suffix
+            case m.AnonymousIndividual(label):
+                return "_:" + label
+            case m.FacetRestriction(facet, value):
+                return f"{self.iri(facet)} {self.text(value)}"
+            case m.RuleAtom(kind, predicate, arguments):
+                return self.call(kind, [predicate, *arguments] if predicate else arguments)
+            case grammar.Group(name, items):
+                return self.call(name, items)
+            case m.Node():
+                return self.call(type(item).__name__, self.arguments(item))
+        return str(item)
+
+    def arguments(self, node: m.Node) -> list[Any]:
+        match node:
+            case m.Declaration(entity):
+                return [grammar.Group(type(entity).__name__, [entity])]
+            case m.Variable(iri):
+                return [m.IRI(iri)]
+            case m.Annotation(annotated, value, annotations):
+                return [*annotations, annotated, value]
+            case m.HasKey(keyed, object_properties, data_properties):
+                return [keyed, grammar.Group("", [*object_properties]), grammar.Group("", [*data_properties])]
+            case m.DLSafeRule(body, head):
+                return [grammar.Group("Body", [*body]), grammar.Group("Head", [*head])]
+        return grammar.parts(node)
+
+
+def quote(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
