@@ -1,0 +1,245 @@
+"""A circuit as flat arrays, and the ways to build one: from SDDs, and from other circuits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from pysdd.sdd import SddNode
+
+Indexes = NDArray[np.int32]
+
+FALSE = 0
+TRUE = 1
+
+
+def leaf(literal: int) -> int:
+    """The node of a literal: 2v for the variable v, and 2v + 1 for its negation."""
+    return 2 * abs(literal) + (literal < 0)
+
+
+class Level(NamedTuple):
+    """The decision nodes of one depth, which depend on earlier levels only."""
+
+    nodes: slice
+    primes: Indexes
+    subs: Indexes
+    starts: Indexes
+    """Where each node's elements start in `primes` and `subs`."""
+    widths: Indexes
+
+
+@dataclass(frozen=True, eq=False)
+class Circuit:
+    """Boolean functions over the variables 1..n, one per root, that share their nodes.
+
+    Nodes are numbered FALSE, TRUE, the 2n literals (see `leaf`), then the decision nodes by increasing depth.
+    A decision node is the disjunction of one or more elements `prime and sub`. Its elements exclude each other
+    (determinism), and a prime shares no variable with its sub (decomposability). An element may omit variables.
+    """
+
+    variables: int
+    starts: Indexes
+    """Decision node i, numbered `leaves + i`, has the elements starts[i]:starts[i + 1]."""
+    primes: Indexes
+    subs: Indexes
+    depths: Indexes
+    """Decision nodes depths[d]:depths[d + 1] form level d."""
+    roots: Indexes
+
+    @property
+    def leaves(self) -> int:
+        return 2 * self.variables + 2
+
+    @property
+    def nodes(self) -> int:
+        """The number of decision nodes."""
+        return len(self.starts) - 1
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        return len(self.primes)
+
+    @property
+    def depth(self) -> int:
+        return len(self.depths) - 1
+
+    def levels(self) -> Iterator[Level]:
+        """The levels, from the leaves up."""
+        widths = np.diff(self.starts)
+        for low, high in pairwise(self.depths.tolist()):
+            elements = slice(self.starts[low], self.starts[high])
+            yield Level(
+                slice(self.leaves + low, self.leaves + high),
+                self.primes[elements],
+                self.subs[elements],
+                self.starts[low:high] - self.starts[low],
+                widths[low:high],
+            )
+
+
+class Builder:
+    """Collects decision nodes, children first, and simplifies constants away."""
+
+    def __init__(self, variables: int) -> None:
+        self.variables = variables
+        self._depth = [0] * (2 * variables + 2)
+        self._widths: list[int] = []
+        self._primes: list[int] = []
+        self._subs: list[int] = []
+
+    def decision(self, elements: Iterable[tuple[int, int]]) -> int:
+        """The node for these (prime, sub) pairs. The caller sees to determinism and decomposability."""
+        primes, subs, depth = self._primes, self._subs, self._depth
+        width = below = 0
+        for prime, sub in elements:
+            if prime != FALSE and sub != FALSE:
+                primes.append(prime)
+                subs.append(sub)
+                width += 1
+                if depth[prime] > below:
+                    below = depth[prime]
+                if depth[sub] > below:
+                    below = depth[sub]
+        if width == 0:
+            return FALSE
+        if width == 1 and TRUE in (primes[-1], subs[-1]):
+            return max(primes.pop(), subs.pop())
+        self._widths.append(width)
+        depth.append(below + 1)
+        return len(depth) - 1
+
+    def conjunction(self, nodes: Sequence[int]) -> int:
+        """A balanced conjunction of nodes that share no variable."""
+        while len(nodes) > 1:
+            odd = nodes[-1:] if len(nodes) % 2 else []
+            nodes = [*(self.decision([pair]) for pair in zip(nodes[::2], nodes[1::2], strict=False)), *odd]
+        return nodes[0] if nodes else TRUE
+
+    def include(self, circuit: Circuit, renamings: ArrayLike | None = None) -> Indexes:
+        """Copy a circuit once for each row of `renamings`, and give the copies' roots, shaped (copies, roots).
+
+        Entry i of a row is the literal that stands for the circuit's variable i + 1.
+        """
+        literals = np.arange(1, circuit.variables + 1) if renamings is None else np.asarray(renamings, np.int32)
+        literals = np.atleast_2d(literals)
+        copies = len(literals)
+        if literals.shape[1] != circuit.variables or not np.all((literals != 0) & (abs(literals) <= self.variables)):
+            raise ValueError(f"a renaming must map {circuit.variables} variables to literals of 1..{self.variables}")
+        node = np.empty((copies, circuit.leaves + circuit.nodes), np.int32)
+        node[:, :2] = FALSE, TRUE
+        node[:, 2 : circuit.leaves : 2] = 2 * abs(literals) + (literals < 0)
+        node[:, 3 : circuit.leaves : 2] = 2 * abs(literals) + (literals > 0)
+        node[:, circuit.leaves :] = len(self._depth) + np.arange(copies * circuit.nodes).reshape(copies, circuit.nodes)
+        self._depth += np.repeat(np.arange(1, circuit.depth + 1), np.diff(circuit.depths)).tolist() * copies
+        self._widths += np.diff(circuit.starts).tolist() * copies
+        self._primes += node[:, circuit.primes].ravel().tolist()
+        self._subs += node[:, circuit.subs].ravel().tolist()
+        return node[:, circuit.roots]
+
+    def circuit(self, roots: ArrayLike) -> Circuit:
+        """The circuit with these roots, less the nodes that they do not reach."""
+        leaves = 2 * self.variables + 2
+        widths, depth = np.array(self._widths, np.int32), np.array(self._depth[leaves:], np.int32)
+        primes, subs = np.array(self._primes, np.int32), np.array(self._subs, np.int32)
+        first = np.cumsum(widths) - widths
+        tops = np.asarray(roots, np.int32).ravel()
+
+        def arranged(order: NDArray[np.intp]) -> Circuit:
+            node = np.arange(len(self._depth), dtype=np.int32)
+            node[leaves + order] = leaves + np.arange(len(order))
+            elements = ranges(first[order], widths[order])
+            starts = np.append(0, np.cumsum(widths[order])).astype(np.int32)
+            depths = np.append(np.flatnonzero(np.diff(depth[order], prepend=0)), len(order)).astype(np.int32)
+            return Circuit(self.variables, starts, node[primes[elements]], node[subs[elements]], depths, node[tops])
+
+        # Equal widths side by side make the kernel's inner loop predictable.
+        order = np.lexsort((widths, depth))
+        whole = arranged(order)
+        reached = _reached(whole)
+        return whole if reached.all() else arranged(order[reached])
+
+
+def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.intp]:
+    """The concatenation of range(start, start + length) for each pair."""
+    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+
+
+def _reached(circuit: Circuit) -> NDArray[np.bool_]:
+    """Which decision nodes lie under a root."""
+    reached = np.zeros(circuit.leaves + circuit.nodes, np.bool_)
+    reached[circuit.roots] = reached[circuit.primes] = reached[circuit.subs] = True
+    if not reached[circuit.leaves :].all():
+        reached[:] = False
+        reached[circuit.roots] = True
+        for level in reversed(list(circuit.levels())):
+            live = np.repeat(reached[level.nodes], level.widths)
+            reached[level.primes[live]] = reached[level.subs[live]] = True
+    return reached[circuit.leaves :]
+
+
+def from_sdd(
+    roots: Sequence[SddNode], variables: int | None = None, renaming: Sequence[int] | dict[int, int] | None = None
+) -> Circuit:
+    """Flatten SDDs of one manager.
+
+    `renaming[v]` is the literal that stands for the manager's variable v; by default each stands for itself.
+    `variables` is the circuit's number of variables, by default the manager's.
+    """
+    builder = Builder(roots[0].manager.var_count() if variables is None else variables)
+    done: dict[int, int] = {}
+    stack: list[tuple[SddNode, list[tuple[int, int]] | None]] = [(root, None) for root in roots]
+    while stack:
+        sdd, elements = stack.pop()
+        if elements is not None:
+            done[sdd.id] = builder.decision([(done[prime], done[sub]) for prime, sub in elements])
+        elif sdd.id in done:
+            continue
+        elif sdd.is_decision():
+            elements = []
+            stack.append((sdd, elements))
+            for prime, sub in sdd.elements():
+                if not sub.is_false():
+                    pair = prime.id, sub.id
+                    elements.append(pair)
+                    if pair[0] not in done:
+                        stack.append((prime, None))
+                    if pair[1] not in done:
+                        stack.append((sub, None))
+        elif sdd.is_literal():
+            literal = int(abs(sdd.literal) if renaming is None else renaming[abs(sdd.literal)])
+            if not 0 < abs(literal) <= builder.variables:
+                raise ValueError(f"the SDD's variable {abs(sdd.literal)} has no place among 1..{builder.variables}")
+            done[sdd.id] = leaf(literal if sdd.literal > 0 else -literal)
+        else:
+            done[sdd.id] = TRUE if sdd.is_true() else FALSE
+    return builder.circuit([done[root.id] for root in roots])
+
+
+def conjoin(parts: Iterable[tuple[Circuit, ArrayLike]], variables: int) -> Circuit:
+    """The conjunction of one-root circuits, each placed under one renaming or several (see `Builder.include`).
+
+    No two placements may mention the same variable.
+    """
+    builder = Builder(variables)
+    roots = [root for circuit, renamings in parts for (root,) in builder.include(circuit, renamings).tolist()]
+    return builder.circuit([builder.conjunction(roots)])
+
+
+def condition(circuit: Circuit, literals: Iterable[int]) -> Circuit:
+    """The circuit whose models are those of each root that agree with the literals."""
+    given = {leaf(literal) for literal in literals}
+    builder = Builder(circuit.variables)
+    node = [TRUE if i in given else FALSE if i ^ 1 in given else i for i in range(circuit.leaves)]
+    elements = list(zip(circuit.primes.tolist(), circuit.subs.tolist(), strict=True))
+    for start, end in pairwise(circuit.starts.tolist()):
+        node.append(builder.decision([(node[prime], node[sub]) for prime, sub in elements[start:end]]))
+    facts = FALSE if any(i ^ 1 in given for i in given) else builder.conjunction(sorted(given))
+    return builder.circuit([builder.decision([(facts, node[root])]) for root in circuit.roots.tolist()])
