@@ -1,1 +1,36 @@
-"""Baobab compiles an OWL 2 DL ontology into a circuit."""
+"""Baobab compiles an OWL 2 DL ontology into a circuit.
+
+The names here are imported when they are first used, so that the command starts quickly.
+"""
+
+from importlib import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from baobab_owl.api import check as check
+    from baobab_owl.api import compile as compile
+    from baobab_owl.api import query as query
+    from baobab_owl.errors import BaobabError as BaobabError
+    from baobab_owl.errors import InputError as InputError
+    from baobab_owl.errors import OverBudget as OverBudget
+    from baobab_owl.service.calls import shutdown as shutdown
+    from baobab_owl.service.requests import Source as Source
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    **dict.fromkeys(["check", "compile", "query"], "api"),
+    **dict.fromkeys(["BaobabError", "InputError", "OverBudget"], "errors"),
+    "shutdown": "service.calls",
+    "Source": "service.requests",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted([*_HOMES, "__version__"])

@@ -1,0 +1,131 @@
+"""The Python API. Each call runs in a worker process that keeps to its budget and stays warm for the next.
+
+result = baobab_owl.query("clinic.ttl", scores={("ann", "Flu"): 0.7}, individuals="ann")
+for row in result.results:
+    print(row.class_, row.lower, row.upper)
+"""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack, cast
+
+import msgspec
+
+from baobab_owl.circuit.saved import SavedCircuit
+from baobab_owl.errors import InputError, Location
+from baobab_owl.inference.results import CheckResult, CompileResult, QueryResult
+from baobab_owl.progress import Listener
+from baobab_owl.service import calls
+from baobab_owl.service.operations import build, operation
+from baobab_owl.service.reasoning import Compile
+from baobab_owl.service.requests import Atoms, Request, Source
+
+if TYPE_CHECKING:
+    import owlready2
+    import rdflib
+
+File: TypeAlias = str | os.PathLike[str]
+OntologySource: TypeAlias = "File | Source | rdflib.Graph | owlready2.Ontology"
+ScoreSource: TypeAlias = File | Source | Mapping[tuple[str, str], float] | Mapping[tuple[str, ...], float]
+"""A table, or probabilities by (individual, class) and by (subject, property, object)."""
+Texts: TypeAlias = str | Sequence[str]
+
+_SCORE_COLUMNS = (("individual", "class"), ("subject", "property", "object"))
+
+
+class Options(TypedDict, total=False):
+    """What every question takes: the command's options, in the plural where they can be repeated."""
+
+    scores: ScoreSource | Sequence[ScoreSource]
+    families: Sequence[Sequence[str]]
+    independent: bool
+    given: Texts
+    unique_names: bool
+    closed: Texts
+    closed_domain: bool
+    atoms: Atoms
+    default_prior: float | None
+    network: bool
+    skip_missing_imports: bool
+    timeout: float | None
+    memory: float | None
+    cache: bool
+    progress: Listener | None
+
+
+class Compilation(CompileResult, kw_only=True):
+    circuit: SavedCircuit
+    """What `compile -o` saves, and what `WmcLayer` is built from."""
+
+
+def check(*ontologies: OntologySource, **options: Unpack[Options]) -> CheckResult:
+    """Can the ontology be compiled, how exactly, and if not, why not. Missing the budget is `compilable=False`."""
+    return cast(CheckResult, _ask("check", ontologies, options))
+
+
+def compile(
+    *ontologies: OntologySource,
+    individuals: Texts = (),
+    classes: Texts = (),
+    output: File | None = None,
+    cnf: File | None = None,
+    sdd: File | None = None,
+    **options: Unpack[Options],
+) -> Compilation:
+    """Compile the permitted assignments to the chosen atoms into a circuit, and count them."""
+    request = _request(
+        "compile", ontologies, options, individuals=individuals, classes=classes, output=output, cnf=cnf, sdd=sdd
+    )
+    result, circuit = calls.call(request, options.get("progress"), Compile.with_circuit)
+    return Compilation(**msgspec.structs.asdict(result), circuit=circuit)
+
+
+def query(
+    *ontologies: OntologySource,
+    individuals: Texts = (),
+    classes: Texts = (),
+    axiom: str | None = None,
+    at_least: float = 0.0,
+    **options: Unpack[Options],
+) -> QueryResult:
+    """Bounds on the probability of class memberships, or of an axiom. A changed probability recompiles nothing."""
+    fields = {"individuals": individuals, "classes": classes, "axiom": axiom, "at_least": at_least}
+    return cast(QueryResult, _ask("query", ontologies, options, **fields))
+
+
+def _ask(name: str, ontologies: Sequence[OntologySource], options: Options, **fields: object) -> Any:
+    return calls.call(_request(name, ontologies, options, **fields), options.get("progress"))
+
+
+def _request(name: str, ontologies: Sequence[OntologySource], options: Options, **own: object) -> Request:
+    fields: dict[str, Any] = {**options, **own}
+    fields.pop("progress", None)
+    for key in ("given", "closed", "individuals", "classes"):
+        if isinstance(fields.get(key), str):
+            fields[key] = [fields[key]]
+    tables = fields.get("scores", [])
+    fields["scores"] = [
+        s for table in (tables if isinstance(tables, list | tuple) else [tables]) for s in _scores(table)
+    ]
+    reading = options.get("network", False), options.get("skip_missing_imports", False)
+    fields["ontologies"] = calls.ontology_sources(ontologies, *reading)
+    return build(operation(name), fields, source=lambda source: source)
+
+
+def _scores(table: ScoreSource) -> Iterator[Source]:
+    if isinstance(table, str | os.PathLike | Source):
+        yield table if isinstance(table, Source) else Source(table)
+        return
+    if not isinstance(table, Mapping) or not all(isinstance(key, tuple) and len(key) in (2, 3) for key in table):
+        raise InputError(
+            "give a file, or probabilities by (individual, class) and (subject, property, object)", Location("scores")
+        )
+    for columns in _SCORE_COLUMNS:
+        if rows := [(*key, float(value)) for key, value in table.items() if len(key) == len(columns)]:
+            content = io.StringIO()
+            csv.writer(content).writerows([(*columns, "probability"), *rows])
+            yield Source("scores", content.getvalue())

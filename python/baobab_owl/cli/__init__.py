@@ -1,0 +1,53 @@
+"""The `baobab-owl` command. This module stays light, so that `--help` answers at once.
+
+Each command is the module of its name here, with `arguments(parser)`, whose destinations are the fields of the
+operation of that name, and `show(result, page)`, which yields the lines that people read.
+"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from baobab_owl import __version__
+
+COMMANDS = {
+    "check": "can the ontology be compiled, how exactly, and if not, why not",
+    "compile": "compile it into a circuit and count its models",
+    "query": "how probable is each class for each individual",
+}
+
+_STATUSES = """exit status:
+  0 answered, 1 the answer is no, 2 bad input, 3 over budget, 4 a fault in Baobab, 130 interrupted"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        name = words[0] if words and words[0] in COMMANDS else _overview().parse_args(words[:1]).command
+        command = import_module(f"{__name__}.{name}")
+        parser = argparse.ArgumentParser(
+            f"baobab-owl {name}", description=f"{COMMANDS[name]}.".capitalize(), allow_abbrev=False
+        )
+        command.arguments(parser)
+        options = vars(parser.parse_intermixed_args(words[1:]))
+        from baobab_owl.cli.running import run
+
+        return run(name, command, options)
+    except KeyboardInterrupt:
+        print("baobab-owl: interrupted", file=sys.stderr)
+        return 130
+
+
+def _overview() -> argparse.ArgumentParser:
+    listing = "\n".join(f"  {name:<13}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "baobab-owl",
+        usage="%(prog)s COMMAND [options]",
+        description=f"Compile an OWL 2 DL ontology into a circuit, and ask it questions.\n\ncommands:\n{listing}",
+        epilog=f"`baobab-owl COMMAND --help` lists a command's options.\n\n{_STATUSES}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    return parser

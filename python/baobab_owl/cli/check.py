@@ -1,0 +1,51 @@
+"""baobab-owl check"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from baobab_owl.cli import options, text
+
+if TYPE_CHECKING:
+    from baobab_owl.inference.results import CheckResult, CircuitReport
+
+
+def arguments(parser: ArgumentParser) -> None:
+    options.question(parser)
+
+
+def show(result: CheckResult, page: text.Page) -> Iterator[str]:
+    if not result.consistent:
+        yield from page.inconsistency()
+    elif result.compilable:
+        yield "The ontology compiles exactly." if result.exact else "The ontology compiles, but not exactly."
+    else:
+        yield "The ontology did not compile within the budget. --timeout and --memory set another."
+    yield ""
+    facts = [("Logic", result.logic), ("Independent parts", f"{result.parts:,}")]
+    if result.consistent:
+        facts.append(("Unsatisfiable classes", ", ".join(map(page.name, result.unsatisfiable_classes)) or "none found"))
+    yield from text.table(facts, indent="")
+    if result.circuits:
+        yield ""
+        header = ("Circuit", "atoms", "models", "nodes", "size", "seconds")
+        yield from text.table([header, *map(_circuit, result.circuits)], "<>>>>>", indent="")
+    if result.costly_axioms:
+        yield from ("", "The axioms that cost most:", *text.citations(result.costly_axioms))
+    if result.costly_individuals:
+        names = text.some([*map(page.name, result.costly_individuals)])
+        yield from ("", *page.paragraph(f"The individuals that cost most: {names}"))
+    if result.advice:
+        yield from ("", "What would help:")
+        for advice in result.advice:
+            yield from page.paragraph(f"- {advice}", "  ")
+    yield from page.remarks(result)
+
+
+def _circuit(report: CircuitReport) -> tuple[str, ...]:
+    if not report.compiled or report.models is None:
+        return report.name, f"{report.atoms:,}", "not compiled", "", "", ""
+    numbers = f"{report.nodes:,}", f"{report.size:,}", f"{report.seconds:.2f}"
+    return report.name, f"{report.atoms:,}", text.count(report.models), *numbers

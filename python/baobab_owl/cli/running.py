@@ -1,0 +1,113 @@
+"""Runs a command: its request goes to a worker, which also writes the text, so this process imports little."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+import msgspec
+
+from baobab_owl.cli.text import BAR_CHARACTERS, Display, Output, Page, lines, neutral
+from baobab_owl.errors import BaobabError, InputError, OverBudget
+from baobab_owl.progress import Progress
+from baobab_owl.service.operations import build, operation
+from baobab_owl.service.requests import Request
+from baobab_owl.service.worker import Worker
+from baobab_owl.service.workspace import Workspace
+
+_QUIET_SECONDS = 0.5
+_WIDEST = 110
+_BROKEN_PIPE = 141
+
+
+def run(name: str, command: ModuleType, options: dict[str, Any]) -> int:
+    try:
+        if hasattr(command, "run"):
+            return int(command.run(**options))
+        return _answer(name, command, {key: value for key, value in options.items() if value is not None})
+    except BaobabError as error:
+        sys.stderr.write(lines(f"baobab-owl: {error}".split("\n")))
+        status = 2 if isinstance(error, InputError) else 3 if isinstance(error, OverBudget) else 4
+        if trace := "".join(getattr(error, "__notes__", [])):
+            sys.stderr.write(trace if os.environ.get("BAOBAB_DEBUG") else "Set BAOBAB_DEBUG=1 to see where.\n")
+        return status
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it exits
+        if isinstance(error, BrokenPipeError):
+            return _BROKEN_PIPE
+        print(f"baobab-owl: {error}", file=sys.stderr)
+        return 4
+
+
+def _answer(name: str, command: ModuleType, options: dict[str, Any]) -> int:
+    kind = operation(name)
+    request = build(kind, {field: options.pop(field) for field in kind.__struct_fields__ if field in options})
+    display = Display(
+        json=options.pop("json"),
+        unicode=BAR_CHARACTERS.encode(sys.stdout.encoding, "ignore").decode(sys.stdout.encoding) == BAR_CHARACTERS,
+        width=min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST),
+        options=options,
+    )
+    status = _StatusLine()
+    last = Output("")
+    view = partial(_present, command.__name__, display)
+    with Worker(fork=True) as worker, closing(status):
+        for last in worker.run(request, view, status.show, heartbeat=True):
+            if not last.provisional:
+                status.close()
+                _print(last)
+    if last.provisional:
+        _print(last)
+    return int(last.refuted)
+
+
+def _print(output: Output) -> None:
+    stream = sys.stderr if output.aside else sys.stdout
+    if isinstance(output.content, bytes):
+        stream.buffer.write(output.content)
+    else:
+        stream.write(output.content.encode(stream.encoding, "backslashreplace").decode(stream.encoding))
+    stream.flush()
+
+
+def _present(module: str, display: Display, request: Request, workspace: Workspace) -> Iterator[Output]:
+    """A command that prints as it goes has its own `outputs(page)`."""
+    command, page = import_module(module), Page(request, workspace, display)
+    yield from command.outputs(page) if hasattr(command, "outputs") else whole_results(page, command.show)
+
+
+def whole_results(page: Page, show: Any) -> Iterator[Output]:
+    for result in page.request.run(page.workspace):
+        content = msgspec.json.encode(result) + b"\n" if page.display.json else lines(show(result, page))
+        yield Output(content, page.request.refuted(result), provisional=True)
+
+
+class _StatusLine:
+    """Progress on one line of a terminal, once the work has taken long enough for anyone to wonder."""
+
+    def __init__(self) -> None:
+        self._start = time.monotonic()
+        self._on = sys.stderr.isatty()
+        self._shown = ""
+
+    def show(self, progress: Progress) -> None:
+        elapsed = time.monotonic() - self._start
+        if self._on and elapsed > _QUIET_SECONDS:
+            steps = f" {progress.done:,}/{progress.total:,}" if progress.total else ""
+            text = f"{elapsed:3.0f} s  {neutral(progress.stage)}{steps}"
+            self._write(text[: shutil.get_terminal_size().columns - 1])
+
+    def close(self) -> None:
+        self._write("")
+
+    def _write(self, text: str) -> None:
+        if text != self._shown:
+            sys.stderr.write(f"\r{text.ljust(len(self._shown))}\r")
+            sys.stderr.flush()
+            self._shown = text

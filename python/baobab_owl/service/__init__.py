@@ -1,0 +1,1 @@
+"""Operations and jobs, written once, and the adapters that offer them to other programs."""

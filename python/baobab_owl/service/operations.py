@@ -1,0 +1,53 @@
+"""Every operation by name, and requests for them from JSON."""
+
+from collections.abc import Callable
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import msgspec
+
+from baobab_owl.errors import InputError
+from baobab_owl.service.requests import Request, Source, local_source
+
+OPERATIONS = {
+    "check": "reasoning:Check",
+    "compile": "reasoning:Compile",
+    "query": "reasoning:Query",
+}
+
+SourceHook = Callable[[Any], Source]
+
+
+def operation(name: object) -> type[Request]:
+    if not isinstance(name, str) or name not in OPERATIONS:
+        raise InputError(f"there is no operation {name!r}; choose one of {', '.join(OPERATIONS)}")
+    kind: type[Request] = resolve_name(f"{__package__}.{OPERATIONS[name]}")
+    return kind
+
+
+def decode(text: str | bytes, source: SourceHook = local_source, path: Callable[[Any], Path] = Path) -> Request:
+    """The request in a JSON object, whose key "operation" names it."""
+    fields = parse_object(text)
+    return build(operation(fields.get("operation")), fields, source, path)
+
+
+def parse_object(text: str | bytes) -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(text, type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(f"the request is not a JSON object: {error}") from None
+
+
+def build(
+    kind: type[Request], fields: dict[str, Any], source: SourceHook = local_source, path: Callable[[Any], Path] = Path
+) -> Request:
+    """A request with its fields checked. Every `Source` and `Path` in it comes from the two hooks."""
+
+    def hook(wanted: type, value: object) -> object:
+        return source(value) if wanted is Source else path(value)
+
+    try:
+        return msgspec.convert(fields, kind, dec_hook=hook)
+    except msgspec.ValidationError as error:
+        raise InputError(f"invalid request: {str(error).replace('`$.', '`')}") from None

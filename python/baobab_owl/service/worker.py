@@ -1,0 +1,203 @@
+"""The caller's side of a worker process: it runs one request at a time and holds it to its budget.
+
+The SAT solver and PySDD hold the GIL, ignore interrupts and may end the process, so the only way to stop them is
+to kill the process that they run in. A worker starts another when it is next needed.
+"""
+
+import os
+import pickle
+import queue
+import threading
+import time
+from collections import deque
+from collections.abc import Generator
+from contextlib import suppress
+from functools import cache
+from typing import Any, Self, TypeVar
+
+from baobab_owl.errors import BaobabError, Cancelled, OverBudget
+from baobab_owl.progress import Listener, Progress
+from baobab_owl.service import tasks
+from baobab_owl.service.process import Process
+from baobab_owl.service.requests import Request
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.05
+_DEFAULT_MEMORY_SHARE = 0.75
+_UNREAD_MESSAGES = 8
+
+
+class Crashed(BaobabError):
+    """The worker process ended without an answer."""
+
+
+class Worker:
+    def __init__(self, *, fork: bool = False) -> None:
+        self._fork = fork
+        self._child: _Child | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    def start(self) -> "_Child":
+        if self._child and self._child.ended:
+            self.stop()
+        self._child = self._child or _Child(self._fork)
+        return self._child
+
+    def stop(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.kill()
+
+    def run(
+        self,
+        request: Request,
+        view: tasks.View[T],
+        listener: Listener | None = None,
+        cancel: threading.Event | None = None,
+        heartbeat: bool = False,
+    ) -> Generator[T, None, None]:
+        """Yield what `view` yields in the worker. Time that the caller spends on an item is not counted.
+
+        With `heartbeat`, the listener hears the last report again whenever the worker is silent.
+        Raises what the request raised, or OverBudget, Cancelled or Crashed. An anytime request that has yielded
+        something just ends when it is over budget.
+        """
+        if self._child and self._child.used and self._child.process.megabytes() > _memory_limit(request) / 2:
+            self.stop()  # what earlier requests left behind must not count against this one
+        budget = _Budget(request)
+        child = self.start()
+        finished = answered = False
+        try:
+            child.send(tasks.Task(request, view, os.getcwd()))
+            while not finished:
+                if cancel and cancel.is_set():
+                    raise Cancelled("the work was cancelled")
+                match child.receive():
+                    case ("progress", report):
+                        budget.progress = report
+                        if listener:
+                            listener(report)
+                    case None if listener and budget.progress and heartbeat:
+                        listener(budget.progress)
+                    case ("item", item):
+                        answered, paused = True, time.monotonic()
+                        yield item
+                        budget.resume(time.monotonic() - paused)
+                    case ("done", _):
+                        finished = True
+                        return
+                    case ("error", error):
+                        finished = True
+                        raise error
+                budget.enforce(child.process)
+        except OverBudget:
+            if not (request.anytime and answered):
+                raise
+        finally:
+            if not finished:
+                self.stop()
+
+
+class _Budget:
+    def __init__(self, request: Request) -> None:
+        self.progress: Progress | None = None
+        self._request = request
+        self._seconds = request.timeout
+        self._start = self._measured = time.monotonic()
+
+    def resume(self, paused: float) -> None:
+        self._start += paused
+        if self._seconds is None and self._request.patience is not None:
+            self._seconds = time.monotonic() - self._start + self._request.patience
+
+    def enforce(self, process: Process) -> None:
+        now = time.monotonic()
+        if self._seconds is not None and now > self._start + self._seconds:
+            raise self._exceeded(f"the time limit of {self._seconds:g} s", "timeout")
+        if now > self._measured + _POLL_SECONDS:
+            self._measured = now
+            if process.megabytes() > (limit := _memory_limit(self._request)):
+                raise self._exceeded(f"the memory limit of {limit:.0f} MB", "memory")
+
+    def _exceeded(self, limit: str, option: str) -> OverBudget:
+        where = f" ({self.progress.stage})" if self.progress else ""
+        return OverBudget(
+            f"stopped at {limit}{where}. Raise --{option}, ask about fewer individuals or classes, "
+            "or run `check` to see what costs most"
+        )
+
+
+def _memory_limit(request: Request) -> float:
+    return request.memory or _DEFAULT_MEMORY_SHARE * machine_megabytes()
+
+
+@cache
+def machine_megabytes() -> float:
+    import psutil
+
+    return psutil.virtual_memory().total / (1 << 20)
+
+
+class _Child:
+    """One worker process, with the threads that read from it."""
+
+    def __init__(self, fork: bool) -> None:
+        self.process = Process(tasks.main, fork=fork)
+        self.used = False
+        self.ended = False
+        self._status: int | None = None
+        self._messages: queue.Queue[tasks.Message | None] = queue.Queue(_UNREAD_MESSAGES)
+        self._last_lines: deque[bytes] = deque(maxlen=3)
+        self._log_reader = threading.Thread(target=self._read_log, daemon=True)
+        self._log_reader.start()
+        threading.Thread(target=self._read_messages, daemon=True).start()
+
+    def send(self, task: tasks.Task) -> None:
+        self.used = True
+        with suppress(OSError):  # a dead child is noticed by `receive`
+            self.process.input.write(pickle.dumps(task))
+            self.process.input.flush()
+
+    def receive(self) -> tuple[str, Any] | None:
+        """The next message, or None after a short wait."""
+        try:
+            message = self._messages.get(timeout=_POLL_SECONDS)
+        except queue.Empty:
+            return None
+        if message is None:
+            status = self.kill()
+            self._log_reader.join(1)
+            how = f"signal {-status}" if status < 0 else f"exit status {status}"
+            said = " ".join(b" ".join(self._last_lines).decode(errors="replace").split())[-300:]
+            raise Crashed(
+                f"the reasoning process ended unexpectedly ({how}{': ' if said else ''}{said}). "
+                "It may have run out of memory; try again, or ask about fewer individuals or classes"
+            )
+        return message
+
+    def kill(self) -> int:
+        if self._status is None:
+            self._status = self.process.kill()
+            with suppress(queue.Empty):
+                while True:
+                    self._messages.get_nowait()
+        return self._status
+
+    def _read_messages(self) -> None:
+        try:
+            with self.process.output as pipe, suppress(EOFError, OSError, pickle.UnpicklingError):
+                while self._status is None:
+                    self._messages.put(pickle.load(pipe))
+        finally:
+            self.ended = True
+            self._messages.put(None)
+
+    def _read_log(self) -> None:
+        with self.process.log as pipe:
+            self._last_lines.extend(pipe)

@@ -1,0 +1,248 @@
+"""What a worker keeps between requests, in memory and on disk, so that nothing is read or compiled twice."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import pickle
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+
+from baobab_owl import cache, progress
+from baobab_owl.errors import InputError, Location
+from baobab_owl.service.requests import Parsed, Question, Request, Source, file_digest
+
+if TYPE_CHECKING:
+    from baobab_owl.inference.query import Plan
+    from baobab_owl.owl import model as m
+    from baobab_owl.owl.knowledge import KnowledgeBase
+    from baobab_owl.owl.names import Names
+    from baobab_owl.owl.ontology import Ontology
+
+T = TypeVar("T")
+
+_KEPT = 4
+_WORTH_STORING_SECONDS = 0.25
+_LARGEST_REPLAY_BYTES = 32 << 20
+
+Files = dict[Path, str]
+"""The digests of the files that imports were resolved through."""
+
+
+class _Loaded(msgspec.Struct):
+    key: str
+    ontology: Ontology
+    files: Files
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.plan_reused = False
+        """Whether the last call of `plan` compiled nothing."""
+        self._ontologies: dict[str, _Loaded] = {}
+        self._plans: list[tuple[object, Plan]] = []
+        self._current: tuple[Question, _Loaded] | None = None
+        self._knowledge: tuple[Question, KnowledgeBase] | None = None
+
+    def ontology(self, question: Question) -> Ontology:
+        return self._loaded(question).ontology
+
+    def knowledge_base(self, question: Question) -> KnowledgeBase:
+        """The ontology with the question's scores, given facts, assumptions and default prior."""
+        if not self._knowledge or self._knowledge[0] is not question:
+            self._knowledge = question, self._assemble(question)
+        return self._knowledge[1]
+
+    def names(self, question: Question) -> Names:
+        return self.knowledge_base(question).names
+
+    def plan(
+        self,
+        question: Question,
+        individuals: list[m.NamedIndividual] | None,
+        classes: dict[str, m.ClassExpression] | None,
+    ) -> Plan:
+        """The circuits for a query, compiled only if more than probabilities has changed since an earlier one."""
+        from baobab_owl.inference.query import Plan
+        from baobab_owl.owl import model as m
+
+        def compile_plan() -> Plan:
+            self.plan_reused = False
+            return Plan(kb, individuals, classes)
+
+        kb = self.knowledge_base(question)
+        asked = (individuals, classes and list(classes.items()), kb.assumptions, _score_shape(kb))
+        uncertain = [(axiom.statement.axiom, axiom.statement.location) for axiom in kb.uncertain]
+        shape = (asked, uncertain, kb.certain, kb.individuals, kb.ontology.entities(m.Class))
+        self.plan_reused = True
+        plan = next((plan for known, plan in self._plans if question.cache and known == shape), None)
+        if plan is None:
+            loaded = self._loaded(question)
+            key = cache.key("plan", loaded.key, repr((loaded.files, question.given, asked)))
+            plan = compile_plan() if question.network else _stored(key, compile_plan)
+        self._plans = [(shape, plan), *(entry for entry in self._plans if entry[1] is not plan)][:_KEPT]
+        return plan
+
+    def replayed(self, request: Request, view: Callable[[Any, Workspace], Iterator[T]]) -> Iterator[T]:
+        """What `view` yields for the request, from the cache if that is sure to be the same."""
+        try:
+            if isinstance(request, Question) and request.repeatable and not request.paths():
+                yield from self.remembered(request, pickle.dumps(view), lambda: view(request, self))
+            else:
+                yield from view(request, self)
+        finally:
+            self._current = self._knowledge = None
+
+    def remembered(self, question: Question, label: bytes, compute: Callable[[], Iterator[T]]) -> Iterator[T]:
+        """The items of `compute`, which `label` and the question determine. Paths to write to are not counted."""
+        if question.network or not question.cache:
+            yield from compute()
+            return
+        key = _question_key(question, label)
+        if entry := cache.get(key):
+            files, items = pickle.loads(entry)
+            if _unchanged(files):
+                yield from map(pickle.loads, items)
+                return
+        started, items, size = time.monotonic(), [], 0
+        for item in compute():
+            yield item
+            if size <= _LARGEST_REPLAY_BYTES:
+                items.append(pickle.dumps(item))
+                size += len(items[-1])
+        slow = time.monotonic() - started > _WORTH_STORING_SECONDS
+        if slow and size <= _LARGEST_REPLAY_BYTES and key == _question_key(question, label):
+            cache.put(key, pickle.dumps((self._loaded(question).files, items)))
+
+    def _loaded(self, question: Question) -> _Loaded:
+        if self._current and self._current[0] is question:
+            return self._current[1]
+        if not question.ontologies:
+            raise InputError("name at least one ontology")
+        key = _ontology_key(question)
+        reusable = question.cache and not question.network
+        loaded = self._ontologies.pop(key, None) if reusable else None
+        if loaded is None and reusable and (entry := cache.get(key)):
+            loaded = pickle.loads(entry)
+        if loaded is None or not _unchanged(loaded.files):
+            started = time.monotonic()
+            loaded = _read(question, key)
+            if key != _ontology_key(question):  # it changed while it was being read
+                reusable, loaded.key = False, os.urandom(16).hex()
+            if reusable and time.monotonic() - started > _WORTH_STORING_SECONDS:
+                cache.put(key, pickle.dumps(loaded))
+        if reusable:
+            self._ontologies = dict([*self._ontologies.items(), (key, loaded)][-_KEPT:])
+        self._current = question, loaded
+        return loaded
+
+    def _assemble(self, question: Question) -> KnowledgeBase:
+        from baobab_owl.owl.assemble import knowledge_base
+
+        kb = knowledge_base(
+            self.ontology(question),
+            scores=[source.readable for source in question.scores],
+            families=question.families,
+            independent=question.independent,
+            given=question.given,
+            unique_names=question.unique_names,
+            closed=question.closed,
+            closed_domain=question.closed_domain,
+        )
+        if question.default_prior is None:
+            return kb
+        from baobab_owl.inference.atoms import with_default_prior
+
+        return with_default_prior(kb, chosen_atoms(question, kb), question.default_prior)
+
+
+def chosen_individuals(question: Question, kb: KnowledgeBase) -> list[m.NamedIndividual] | None:
+    from baobab_owl.owl import model as m
+
+    texts = getattr(question, "individuals", [])
+    chosen = dict.fromkeys(kb.names.resolve(text, m.NamedIndividual, Location("--individual")) for text in texts)
+    return list(chosen) or None
+
+
+def chosen_classes(question: Question, kb: KnowledgeBase) -> dict[str, m.ClassExpression] | None:
+    """By the label that they have in the results: the IRI of a named class, and the text of any other."""
+    from baobab_owl.owl import model as m
+    from baobab_owl.owl.manchester import parse_class_expression
+
+    parsed = [(text, parse_class_expression(text, kb.names)) for text in getattr(question, "classes", [])]
+    return {found.iri if isinstance(found, m.Class) else text: found for text, found in parsed} or None
+
+
+def chosen_atoms(question: Question, kb: KnowledgeBase) -> list[m.Atom]:
+    from baobab_owl.inference.atoms import choose
+    from baobab_owl.owl import model as m
+
+    classes = chosen_classes(question, kb)
+    named = None if classes is None else [found for found in classes.values() if isinstance(found, m.Class)]
+    return choose(kb, question.atoms, chosen_individuals(question, kb), named)
+
+
+def _read(question: Question, key: str) -> _Loaded:
+    from baobab_owl.owl.loading import load
+
+    first = question.ontologies[0]
+    if isinstance(first, Parsed) and first.content:
+        return _Loaded(key, pickle.loads(first.content), {})
+    progress.report("Reading the ontology")
+    started = time.time_ns()
+    ontology = load(
+        *(source.readable for source in question.ontologies),
+        network=question.network,
+        sealed=not question.network and all(source.content is not None for source in question.ontologies),
+        skip_missing_imports=question.skip_missing_imports,
+    )
+    imported = [document.path for document in ontology.documents[len(question.ontologies) :] if document.path]
+    folders = {document.path.parent for document in ontology.documents if document.path and document.imports}
+    paths = [*imported, *folders, *(folder / "catalog-v001.xml" for folder in folders)]
+    # A file that changed while it was being read gets a digest that never matches.
+    return _Loaded(key, ontology, {p: "" if _changed_since(p, started) else file_digest(p) for p in sorted(paths)})
+
+
+def _changed_since(path: Path, moment: int) -> bool:
+    return path.is_file() and moment <= path.stat().st_mtime_ns <= time.time_ns()
+
+
+def _unchanged(files: Files) -> bool:
+    return all(file_digest(path) == digest for path, digest in files.items())
+
+
+def _ontology_key(question: Question) -> str:
+    sources = (source.fingerprint() for source in question.ontologies)
+    return cache.key("ontology", str(question.skip_missing_imports), *sources)
+
+
+def _question_key(question: Question, label: bytes) -> str:
+    unbudgeted = msgspec.structs.replace(question, timeout=None, memory=None)
+    plain = msgspec.to_builtins(unbudgeted, enc_hook=lambda v: v.fingerprint() if isinstance(v, Source) else "path")
+    return cache.key("answer", label, repr(plain))
+
+
+def _score_shape(kb: KnowledgeBase) -> str:
+    """Everything about the scores but their probabilities, in short."""
+    scores = kb.scores
+    digest = hashlib.sha256(
+        repr([[e.iri for e in named] for named in (scores.individuals, scores.predicates)]).encode()
+    )
+    for column in (scores.subject, scores.predicate, scores.object, scores.family):
+        digest.update(column.tobytes())
+    return digest.hexdigest()
+
+
+def _stored(key: str, compute: Callable[[], T]) -> T:
+    if entry := cache.get(key):
+        value: T = pickle.loads(entry)
+        return value
+    started = time.monotonic()
+    value = compute()
+    if time.monotonic() - started > _WORTH_STORING_SECONDS:
+        cache.put(key, pickle.dumps(value))
+    return value
