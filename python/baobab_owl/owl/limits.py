@@ -6,13 +6,13 @@ FILE_BYTES = 1 << 30
 """The size of one ontology document or score table; for a workbook, once unpacked."""
 NESTING = 128
 """The depth of expressions inside expressions."""
-EXPRESSION_SIZE = 1_000_000
-"""The parts of one expression in RDF, where sharing blank nodes lets a few triples stand for very many."""
+SHARING = 50
+"""How often the average triple may be read: by sharing blank nodes, a few triples can stand for a vast expression."""
 CARDINALITY = 1_000_000_000
 IMPORT_DEPTH = 64
 DOCUMENTS = 2_000
-ENTITY_CHARACTERS = 10_000
-"""The length of an XML entity once expanded."""
+XML_ENTITIES = 1_000
+"""How many may be declared. The XML parser itself stops them from growing a document a hundredfold."""
 NETWORK_SECONDS = 30
 
 

@@ -1,14 +1,211 @@
-"""Loads ontologies from files and from memory."""
+"""Loads ontologies, with their imports, from files and from memory."""
 
+import gc
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from baobab_owl.owl import functional
-from baobab_owl.owl.ontology import Ontology
+from baobab_owl import progress
+from baobab_owl.errors import InputError, Location
+from baobab_owl.owl import imports, limits, syntaxes
+from baobab_owl.owl import model as m
+from baobab_owl.owl.kinds import Draft, Kinds
+from baobab_owl.owl.ontology import Document, Ontology
 from baobab_owl.owl.sources import Text, read_file
 
-__all__ = ["Text", "load"]
+__all__ = ["Text", "as_texts", "load"]
 
 
-def load(*sources: str | Path | Text) -> Ontology:
-    texts = [source if isinstance(source, Text) else read_file(Path(source)) for source in sources]
-    return Ontology.of([functional.read(text.decoded(), text.name, scope) for scope, text in enumerate(texts)])
+def load(*sources: Any, network: bool = False, sealed: bool = False, skip_missing_imports: bool = False) -> Ontology:
+    """Read the union of some documents and all that they import.
+
+    A source is a path, a `Text`, an rdflib graph or an owlready2 ontology. An import is looked for among the
+    sources, then through `catalog-v001.xml`, then by ontology IRI among the files beside the one that imports it.
+
+    Args:
+        network: fetch the imports that are not found that way.
+        sealed: never read a path or a URL, whatever the sources and their imports say.
+        skip_missing_imports: go on without an import that is not found, and say so in the notes.
+    """
+    loader = _Loader(network and not sealed, skip_missing_imports, sealed)
+    with without_collector():
+        for source in sources:
+            if not isinstance(source, str | os.PathLike):
+                for text in as_texts(source):
+                    loader.add(loader.read(text, "file:///" + text.name.replace(" ", "%20").lstrip("/")))
+            elif sealed:
+                raise InputError("send the document's content, not its path", Location(str(source)))
+            elif str(source).startswith(("http://", "https://")):
+                loader.add(loader.read_url(str(source)))
+            else:
+                loader.add(loader.read_path(Path(source)))
+        loader.add_imports()
+        return loader.finish()
+
+
+def as_texts(source: Any) -> list[Text]:
+    """An rdflib graph, or an owlready2 ontology and its imports, as documents that can be sent to another process."""
+    if isinstance(source, Text):
+        return [source]
+    if hasattr(source, "indirectly_imported_ontologies"):
+        texts = []
+        for ontology in dict.fromkeys([source, *source.indirectly_imported_ontologies()]):
+            ontology.save(buffer := io.BytesIO(), format="ntriples")
+            texts.append(Text(ontology.name, buffer.getvalue()))
+        return texts
+    if hasattr(source, "namespace_manager"):
+        from baobab_owl.owl.rdf import libraries, serialise
+
+        return [Text("graph", serialise.turtle(libraries.from_rdflib(source)))]
+    raise InputError(f"expected a path, a Text, an rdflib graph or an owlready2 ontology, not {type(source).__name__}")
+
+
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles; the garbage collector would double its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@dataclass(eq=False)
+class _Entry:
+    document: Document
+    draft: Draft | None
+
+
+class _NotFound(Exception):
+    """An import was not found. The message says what was tried."""
+
+
+class _Loader:
+    def __init__(self, network: bool, skip_missing: bool, sealed: bool) -> None:
+        self._network, self._skip_missing, self._sealed = network, skip_missing, sealed
+        self._loaded: dict[_Entry, tuple[int, list[Path]]] = {}
+        """Each document's depth of import, and the folders in which its imports are looked for."""
+        self._known: set[str] = set()
+        self._by_path: dict[Path, _Entry] = {}
+        self._catalogs: dict[Path, None] = {}
+        self._scopes = 0
+
+    def read(self, text: Text, base: str) -> _Entry:
+        limits.check_size(len(text.content), text.name)
+        progress.report(f"Reading {text.name}")
+        found = syntaxes.read(text, base, self._scopes)
+        self._scopes += 1
+        return _Entry(found, None) if isinstance(found, Document) else _Entry(found.document, found)
+
+    def read_path(self, path: Path) -> _Entry:
+        real = Path(os.path.realpath(path))
+        if real not in self._by_path:
+            self._by_path[real] = self.read(read_file(path), real.as_uri())
+            self._by_path[real].document.path = path
+        return self._by_path[real]
+
+    def read_url(self, url: str) -> _Entry:
+        if not self._network:
+            raise InputError("download this file first, or allow fetching it with --network", Location(url))
+        progress.report(f"Fetching {url}")
+        try:
+            text = imports.fetch(url)
+        except InputError as error:
+            raise InputError(error.message, Location(url)) from None
+        return self.read(text, url)
+
+    def add(self, entry: _Entry, depth: int = 0, folders: list[Path] | None = None) -> None:
+        path = entry.document.path
+        own = [path.parent] if path else []
+        self._loaded.setdefault(entry, (depth, list(dict.fromkeys((folders or []) + own))))
+        self._known |= imports.keys(entry.document)
+
+    def add_imports(self) -> None:
+        pending = list(self._loaded)
+        missing: list[tuple[Document, str, str]] = []
+        for entry in pending:
+            document, (depth, folders) = entry.document, self._loaded[entry]
+            for iri in document.imports:
+                if imports.key(iri) in self._known:
+                    continue
+                if depth >= limits.IMPORT_DEPTH or len(pending) >= limits.DOCUMENTS:
+                    limit = f"{limits.IMPORT_DEPTH} levels and {limits.DOCUMENTS:,} documents"
+                    raise InputError(f"the imports go past the limit of {limit}", Location(document.source))
+                try:
+                    found = self._find(iri, document, folders)
+                except _NotFound as tried:
+                    missing.append((document, iri, str(tried)))
+                    continue
+                self._known.add(imports.key(iri))
+                if found not in self._loaded:
+                    pending.append(found)
+                    self.add(found, depth + 1, folders)
+        for document, iri, reason in missing:
+            if imports.key(iri) not in self._known:
+                self._give_up(document, iri, reason)
+
+    def _find(self, iri: str, importer: Document, folders: list[Path]) -> _Entry:
+        url, tried = iri, ""
+        for catalog in (folder / imports.CATALOG for folder in folders):
+            self._catalogs[catalog] = None
+            target = imports.look_up(iri, catalog) if catalog.is_file() else None
+            if isinstance(target, str):
+                url = target
+            elif target and os.path.isfile(target):
+                return self.read_path(target)
+            elif target:
+                tried = f"{catalog} maps it to {target}, which does not exist"
+        for folder in reversed(folders):
+            paths = imports.among_files(iri, folder, lambda path: self.read_path(path).document)
+            if len({path.stem for path in paths}) > 1:
+                message = f"several files hold the import <{iri}>: {', '.join(path.name for path in paths)}"
+                raise InputError(f"{message}. Name the right one as a further ontology", Location(importer.source))
+            if paths[1:]:
+                importer.notes.append(f"The import <{iri}> was read from {paths[0]}; {paths[1].name} has that IRI too.")
+            if paths:
+                return self.read_path(paths[0])
+        if importer.path and (path := imports.local_path(iri)) and os.path.isfile(path):
+            return self.read_path(path)
+        if self._network and url.startswith(("http://", "https://")):
+            progress.report(f"Fetching {url}")
+            try:
+                text = imports.fetch(url)
+            except InputError as error:
+                raise _NotFound(error.message) from None
+            return self.read(text, url)
+        raise _NotFound(tried)
+
+    def _give_up(self, importer: Document, iri: str, tried: str) -> None:
+        problem = f"the import <{iri}> was not found" + (f" ({tried})" if tried else "")
+        if self._skip_missing:
+            importer.notes.append(f"{importer.source}: {problem} and was skipped; its axioms are in no answer.")
+            return
+        ways = ["give it as a further ontology"]
+        if importer.path:
+            ways += ["put its file in the same folder", f"map it in {imports.CATALOG}"]
+        if not (self._network or self._sealed):
+            ways += ["fetch it with --network"]
+        ways += ["or remove the import" if self._sealed else "or do without it with --skip-missing-imports"]
+        raise InputError(f"{problem}. You can {', '.join(ways)}.", Location(importer.source))
+
+    def finish(self) -> Ontology:
+        documents = [entry.document for entry in self._loaded]
+        if drafts := [entry.draft for entry in self._loaded if entry.draft]:
+            kinds = Kinds()
+            for entity in m.signature(s.axiom for document in documents for s in document.statements):
+                kinds.add(entity)
+            for draft in drafts:
+                draft.declare(kinds)
+            for draft in drafts:
+                draft.infer(kinds)
+            for draft in drafts:
+                draft.finish(kinds)
+        ontology = Ontology.of(documents)
+        ontology.files = [document.path for document in documents if document.path] + list(self._catalogs)
+        return ontology

@@ -485,3 +485,12 @@ def signature(nodes: Iterable[Node]) -> set[Entity]:
         elif isinstance(item, tuple):
             stack += item
     return found
+
+
+def unordered(item: object) -> object:
+    """A value that is equal for structures that differ only in the order of their operands."""
+    if isinstance(item, tuple):
+        return frozenset(map(unordered, item))
+    if not isinstance(item, Node) or isinstance(item, Entity | ObjectPropertyChain | RuleAtom):
+        return item
+    return type(item), *map(unordered, msgspec.structs.astuple(item))

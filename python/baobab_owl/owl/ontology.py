@@ -51,6 +51,8 @@ class Ontology:
     """What a user should know about the reading, such as unused triples."""
     documents: list[Document] = field(default_factory=list)
     """Those that were asked for, in order, then their imports."""
+    files: list[Path] = field(default_factory=list)
+    """Every file that the reading depended on. A catalog that was looked for is listed even if it does not exist."""
 
     @classmethod
     def of(cls, documents: list[Document]) -> "Ontology":

@@ -1,0 +1,1 @@
+"""RDF: its syntaxes, and the mappings between triples and OWL 2 structures."""

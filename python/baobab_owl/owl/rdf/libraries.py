@@ -1,0 +1,78 @@
+"""JSON-LD and the objects of other libraries. rdflib is slow to import, so nothing else depends on this module."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import rdflib
+from rdflib.plugins.parsers.jsonld import to_rdf
+
+from baobab_owl.errors import InputError, Location
+from baobab_owl.owl import limits
+from baobab_owl.owl.grammar import literal
+from baobab_owl.owl.rdf.graph import Graph, Term
+
+
+class _Sink(rdflib.Graph):
+    """Keeps triples in the order of the document, those of named graphs too."""
+
+    def __init__(self) -> None:
+        super().__init__(bind_namespaces="none")
+        self.added: list[Any] = []
+
+    def add(self, triple: Any) -> "_Sink":
+        self.added.append(triple)
+        return self
+
+
+def read_json_ld(text: str, source: str, base: str) -> Graph:
+    sink = _Sink()
+    normalise, rdflib.NORMALIZE_LITERALS = rdflib.NORMALIZE_LITERALS, False
+    try:
+        data = json.loads(text)
+        _refuse_remote_contexts(data, source)
+        to_rdf(data, sink, base, version=1.1)
+    except json.JSONDecodeError as error:
+        raise InputError(f"malformed JSON: {error.msg}", Location(source, error.lineno, error.colno)) from None
+    except RecursionError:
+        limits.check_nesting(limits.NESTING + 1, Location(source))
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise InputError(f"malformed JSON-LD: {error}", Location(source)) from None
+    finally:
+        rdflib.NORMALIZE_LITERALS = normalise
+    if not sink.added:
+        raise InputError("this JSON holds no triples; an ontology must be JSON-LD", Location(source))
+    return _graph(sink.added, sink)
+
+
+def _refuse_remote_contexts(data: Any, source: str) -> None:
+    pending = [(data, False)]
+    for value, is_context in pending:
+        if isinstance(value, dict):
+            pending += [(item, key in ("@context", "@import")) for key, item in value.items()]
+        elif isinstance(value, list):
+            pending += [(item, is_context) for item in value]
+        elif is_context and isinstance(value, str):
+            message = f"the context {value[:200]} is outside this file, and is never fetched; paste it into the file"
+            raise InputError(message, Location(source))
+
+
+def from_rdflib(graph: rdflib.Graph) -> Graph:
+    if isinstance(graph, rdflib.ConjunctiveGraph):
+        return _graph((quad[:3] for quad in graph.quads()), graph)
+    return _graph(graph, graph)
+
+
+def _graph(triples: Iterable[Any], namespaces: rdflib.Graph) -> Graph:
+    graph = Graph(prefixes={name: str(iri) for name, iri in namespaces.namespaces()})
+
+    def resource(node: Any) -> str:
+        return graph.labelled(str(node)) if isinstance(node, rdflib.BNode) else str(node)
+
+    def term(node: Any) -> Term:
+        if isinstance(node, rdflib.Literal):
+            return literal(str(node), node.datatype and str(node.datatype), node.language)
+        return resource(node)
+
+    graph.triples = {(resource(s), str(p), term(o)): None for s, p, o in triples}
+    return graph

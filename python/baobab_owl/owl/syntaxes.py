@@ -1,0 +1,75 @@
+"""Tells a document's syntax from its content, and hands it to that syntax's reader."""
+
+import re
+from pyexpat import XMLParserType
+
+from baobab_owl.errors import InputError, Location
+from baobab_owl.owl import functional, iris, owlxml, xml
+from baobab_owl.owl import model as m
+from baobab_owl.owl.kinds import Draft
+from baobab_owl.owl.ontology import Document
+from baobab_owl.owl.rdf import rdfxml
+from baobab_owl.owl.rdf.mapping import RdfDraft
+from baobab_owl.owl.sources import Text
+
+HEAD = 1 << 16
+"""How much of a document tells its syntax."""
+_OPENINGS = {
+    "XML": r"<[?!]|<[\w.-]+(:[\w.-]+)?\s|<(html|Ontology)>",
+    "JSON-LD": r"\{|\[\s*\{",
+    "functional": r"[A-Z][A-Za-z]+\s*\(",
+    "Manchester": r"(Prefix|Ontology|Import|Class|\w+Property|Individual|Datatype):(\s|<|$)",
+    "OBO": r"\[(Term|Typedef|Instance)\]|(format-version|data-version|ontology|date|default-namespace|import):\s",
+    "Turtle": r"@|(?i:prefix|base)\b|[<\[(]|[\w.-]*:",
+}
+
+
+def detect(text: Text) -> str | None:
+    head = Text(text.name, text.content[:HEAD]).decoded("ignore")
+    opening = re.sub(r"\A(\s++|[#!][^\n]*+)*+", "", head)
+    return next((syntax for syntax, pattern in _OPENINGS.items() if re.match(pattern, opening)), None)
+
+
+def read(text: Text, base: str, scope: int) -> Document | Draft:
+    """`base` resolves relative IRIs, and `scope` keeps this document's blank nodes apart from others'."""
+    syntax = detect(text)
+    match syntax:
+        case "XML":
+            return _read_xml(text, base, scope)
+        case "functional":
+            return functional.read(text.decoded(), text.name, scope)
+        case "Turtle":
+            from baobab_owl.owl.rdf import turtle
+
+            return RdfDraft(turtle.read(text.decoded(), text.name, base), text.name, syntax, scope)
+        case "JSON-LD":
+            from baobab_owl.owl.rdf.libraries import read_json_ld
+
+            return RdfDraft(read_json_ld(text.decoded(), text.name, base), text.name, syntax, scope)
+    if not text.content.strip():
+        raise InputError("this is empty", Location(text.name))
+    known = "RDF/XML, Turtle, N-Triples, JSON-LD, OWL/XML, functional syntax, Manchester syntax or OBO"
+    raise InputError(f"this does not start like an ontology in {known}", Location(text.name, 1))
+
+
+def _read_xml(text: Text, base: str, scope: int) -> Document | Draft:
+    readers: list[owlxml.Reader | rdfxml.Reader] = []
+
+    def on_root(
+        parser: XMLParserType, name: str, attributes: xml.Attributes, namespaces: list[tuple[str, str]]
+    ) -> None:
+        is_rdf = any(key.startswith(m.RDF) for key in (name, *attributes))
+        if name in (m.OWL + "Ontology", "Ontology") and not is_rdf:
+            readers.append(owlxml.Reader(parser, attributes, text.name, base, scope))
+        elif is_rdf:
+            readers.append(reader := rdfxml.Reader(parser, base, namespaces))
+            reader.start(name, attributes)
+        else:
+            raise InputError(
+                f"this XML is no ontology: its root is <{iris.local_name(name)}>, not <rdf:RDF> or <Ontology>"
+            )
+
+    xml.parse(text, on_root)
+    if isinstance(readers[0], owlxml.Reader):
+        return readers[0].document
+    return RdfDraft(readers[0].graph, text.name, rdfxml.SYNTAX, scope)
