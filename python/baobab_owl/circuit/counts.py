@@ -6,11 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baobab_owl.circuit.flat import FALSE, TRUE, Circuit, leaf
+from baobab_owl.circuit.smoothing import smooth
 
 Floats = NDArray[np.float64]
 
 _CHUNK = 1 << 21
 """How many node values NumPy holds at a time."""
+_SMALL = 4_000_000
+"""The elements times rows that NumPy evaluates in less time than Numba takes to load."""
 
 
 def model_counts(circuit: Circuit, given: Iterable[int] = ()) -> list[int]:
@@ -37,10 +40,52 @@ def log_counts(circuit: Circuit, probabilities: ArrayLike) -> Floats:
     A variable weighs p when true and 1 - p when false. The log is -inf exactly where the count is 0.
     """
     logits = to_logits(circuit, probabilities)
+    if _is_large(circuit, len(logits)):
+        from baobab_owl.circuit.kernel import sweep
+
+        return sweep(circuit, logits).counts
     result = np.empty((len(logits), len(circuit.roots)))
     for rows in chunks(circuit, len(logits)):
         result[rows] = log_values(circuit, logits[rows])[circuit.roots].T
     return np.minimum(result, 0.0, out=result)
+
+
+def marginals(circuit: Circuit, probabilities: ArrayLike) -> tuple[Floats, Floats]:
+    """The first root's log count, (batch,), and each variable's probability given that root, (batch, variables).
+
+    A variable that is forced gets exactly 0 or 1. Where the count is 0, the probabilities are NaN.
+    """
+    logits = to_logits(circuit, probabilities)
+    circuit = smooth(circuit)
+    if _is_large(circuit, 2 * len(logits)):
+        from baobab_owl.circuit.kernel import sweep
+
+        counts, _, flows = sweep(circuit, logits, np.ones((len(logits), 1)), flows=True)
+    else:
+        counts, flows = np.empty((len(logits), 1)), np.empty((*logits.shape, 2))
+        for rows in chunks(circuit, len(logits)):
+            values = log_values(circuit, logits[rows])
+            counts[rows] = np.minimum(values[circuit.roots].T, 0.0)
+            flows[rows] = _flows(circuit, values)[2 : circuit.leaves].T.reshape(flows[rows].shape)
+    with np.errstate(invalid="ignore"):
+        return counts[:, 0], flows[..., 0] / (flows[..., 0] + flows[..., 1])
+
+
+def _flows(circuit: Circuit, values: Floats) -> Floats:
+    """How much of the root's weight passes through each node, shaped like `values`."""
+    possible = values > -np.inf
+    flows, divisors = np.zeros_like(values), np.where(possible, values, 0.0)
+    flows[circuit.roots] = possible[circuit.roots]
+    for level in reversed(list(circuit.levels())):
+        parents = np.repeat(np.arange(level.nodes.start, level.nodes.stop), level.widths)
+        parts = flows[parents] * np.exp(values[level.primes] + values[level.subs] - divisors[parents])
+        np.add.at(flows, level.primes, parts)
+        np.add.at(flows, level.subs, parts)
+    return flows
+
+
+def _is_large(circuit: Circuit, batch: int) -> bool:
+    return batch * (circuit.size + circuit.leaves) > _SMALL
 
 
 def to_logits(circuit: Circuit, probabilities: ArrayLike) -> Floats:

@@ -128,8 +128,7 @@ class Builder:
 
         Entry i of a row is the literal that stands for the circuit's variable i + 1.
         """
-        literals = np.arange(1, circuit.variables + 1) if renamings is None else np.asarray(renamings, np.int32)
-        literals = np.atleast_2d(literals)
+        literals = np.array(range(1, circuit.variables + 1) if renamings is None else renamings, np.int32, ndmin=2)
         copies = len(literals)
         if literals.shape[1] != circuit.variables or not np.all((literals != 0) & (abs(literals) <= self.variables)):
             raise ValueError(f"a renaming must map {circuit.variables} variables to literals of 1..{self.variables}")
@@ -169,7 +168,8 @@ class Builder:
 
 def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.intp]:
     """The concatenation of range(start, start + length) for each pair."""
-    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    shifts: NDArray[np.intp] = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    return shifts + np.arange(len(shifts))
 
 
 def _reached(circuit: Circuit) -> NDArray[np.bool_]:
@@ -231,6 +231,13 @@ def conjoin(parts: Iterable[tuple[Circuit, ArrayLike]], variables: int) -> Circu
     builder = Builder(variables)
     roots = [root for circuit, renamings in parts for (root,) in builder.include(circuit, renamings).tolist()]
     return builder.circuit([builder.conjunction(roots)])
+
+
+def first_root(circuit: Circuit) -> Circuit:
+    if len(circuit.roots) == 1:
+        return circuit
+    builder = Builder(circuit.variables)
+    return builder.circuit(builder.include(circuit)[0, 0])
 
 
 def condition(circuit: Circuit, literals: Iterable[int]) -> Circuit:

@@ -1,0 +1,230 @@
+"""The CPU kernel: weighted counts with their first and second derivatives, several rows at a time.
+
+A literal l weighs w(l) = sigmoid(±logit), so a variable's two weights sum to 1 and omitted variables need no care.
+Going up, a node's value is mantissa * 2^exponent with a float exponent, so nothing underflows. All that the way
+down needs is each element's share of its node's value:
+
+    value(node)   = sum over elements of value(prime) * value(sub)
+    flow(child)  += flow(node) * share                  so that flow(l) = d log value(root) / d log w(l)
+
+Second derivatives are those of the flows along a direction given on the log weights:
+
+    slope(node)   = sum over elements of share * (slope(prime) + slope(sub))
+    bend(child)  += share * (bend(node) + flow(node) * (slope(prime) + slope(sub) - slope(node)))
+"""
+
+import math
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from baobab_owl.circuit.flat import FALSE, TRUE, Circuit
+from baobab_owl.circuit.lanes import inverse, larger, magnitude, power, table
+
+Floats = NDArray[np.float64]
+
+_LANES = 8
+_THREAD_WORK = 150_000
+"""The elements times rows that repay waking a thread."""
+_LN2 = math.log(2)
+
+
+class Sweep(NamedTuple):
+    """With L = sum over roots of seed * log count, and impossible roots left out of it."""
+
+    counts: Floats
+    """(batch, roots) log counts; along a direction, their slopes."""
+    gradient: Floats
+    """(batch, variables): dL / d logit; along a direction, d slope(L) / d logit."""
+    flows: Floats
+    """(batch, variables, 2): dL / d log w, the positive literal first; along a direction, their slopes."""
+
+
+def sweep(
+    circuit: Circuit,
+    logits: Floats,
+    seeds: Floats | None = None,
+    direction: Floats | None = None,
+    *,
+    flows: bool = False,
+    threads: int | None = None,
+) -> Sweep:
+    """Evaluate on (batch, variables) logits, which may be infinite but not NaN.
+
+    Derivatives are computed only with (batch, roots) `seeds`, and flows kept only on request; the rest is left empty.
+    `direction` is shaped like the flows. All arrays are C-contiguous.
+    """
+    batch, variables = logits.shape
+    roots = len(circuit.roots)
+    result = Sweep(
+        np.empty((batch, roots)),
+        np.empty((batch, 0 if seeds is None else variables)),
+        np.empty((batch, variables if flows else 0, 2)),
+    )
+    seeds = np.empty((batch, 0)) if seeds is None else seeds
+    if variables != circuit.variables or len(seeds) != batch or seeds.shape[1] not in (0, roots):
+        raise ValueError(f"logits {logits.shape} and seeds {seeds.shape} do not fit the circuit")
+    if direction is not None and direction.shape != (batch, variables, 2):
+        raise ValueError(f"a direction shaped {direction.shape} does not fit the logits")
+    lanes = _LANES if batch > 2 else 1
+    arrays = circuit.starts, circuit.primes, circuit.subs, circuit.roots
+    blocks = -(-batch // lanes)
+    workers = min(blocks, batch * (circuit.size + circuit.leaves) // _THREAD_WORK)
+    workers = min(workers, threads or _cores()) or 1
+
+    def run(worker: int) -> None:
+        first, last = blocks * worker // workers * lanes, min(batch, blocks * (worker + 1) // workers * lanes)
+        _rows(*arrays, logits, seeds, direction, *result, first, last, (0,) * lanes)
+
+    others = [_pool(os.getpid()).submit(run, worker) for worker in range(1, workers)]
+    run(0)
+    for other in others:
+        other.result()
+    return result
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One pool per process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(os.cpu_count(), "baobab-kernel")
+
+
+def _compiled(function: Callable[..., Any]) -> Any:
+    """Numba caches beside the source or else in the user's cache folder, and refuses where it can write to neither."""
+    try:
+        return numba.njit(function, nogil=True, error_model="numpy", cache=True)
+    except RuntimeError:
+        return numba.njit(function, nogil=True, error_model="numpy")
+
+
+@_compiled
+def _rows(
+    starts: Any,
+    primes: Any,
+    subs: Any,
+    roots: Any,
+    logits: Any,
+    seeds: Any,
+    direction: Any,
+    counts: Any,
+    gradient: Any,
+    flows: Any,
+    first: int,
+    last: int,
+    width: tuple[int, ...],
+) -> None:
+    lanes, variables = len(width), logits.shape[1]
+    leaves = 2 * variables + 2
+    nodes = leaves + len(starts) - 1
+    down = seeds.shape[1] > 0
+
+    # Each table has two views: an array for single rows, and one of lanes for the loops over the circuit.
+    tables = 4 if direction is None else 6
+    slots = tables * nodes + (len(primes) if down else 1)
+    memory = np.empty(slots * lanes + 8)
+    skip = (-np.int64(memory.ctypes.data) & 63) // 8
+    cells = memory[skip : skip + slots * lanes].reshape(slots, lanes)
+    mantissas, exponents, flowing = cells, cells[nodes:], cells[3 * nodes :]
+    slopes, bends = cells[4 * nodes :], cells[(tables - 1) * nodes :]
+    mantissa, exponent, scale = table(mantissas, width), table(exponents, width), table(cells[2 * nodes :], width)
+    flow, slope, bend = table(flowing, width), table(slopes, width), table(bends, width)
+    term = table(cells[tables * nodes :], width)
+    for lane in range(lanes):
+        mantissas[FALSE, lane], exponents[FALSE, lane] = 0.0, -np.inf
+        mantissas[TRUE, lane], exponents[TRUE, lane] = 1.0, 0.0
+    zero, lowest = mantissa[FALSE], exponent[FALSE]
+
+    for block in range(first, last, lanes):
+        rows = min(lanes, last - block)
+        for lane in range(lanes):
+            row = block + min(lane, rows - 1)
+            for v in range(variables):
+                # The likelier literal weighs 1 and the other m * 2^k, until both are divided by their sum.
+                against = -abs(logits[row, v]) / _LN2
+                k = np.floor(against)
+                m = math.exp((against - k) * _LN2) if k > -np.inf else 0.0
+                likely = 2 * v + 2 + (logits[row, v] < 0)
+                mantissas[likely ^ 1, lane], exponents[likely ^ 1, lane] = m, k
+                mantissas[likely, lane], exponents[likely, lane] = 1.0, 0.0
+        for i in range(2, leaves, 2):
+            share = inverse(mantissa[i] * power(exponent[i]) + mantissa[i + 1] * power(exponent[i + 1]))
+            mantissa[i] = mantissa[i] * share
+            mantissa[i + 1] = mantissa[i + 1] * share
+
+        for node in range(leaves, nodes):
+            start, end = np.uintp(starts[node - leaves]), np.uintp(starts[node - leaves + 1])
+            top, total = lowest, zero
+            for e in range(start, end):
+                top = larger(exponent[primes[e]] + exponent[subs[e]], top)
+            for e in range(start, end):
+                prime, sub = primes[e], subs[e]
+                part = mantissa[prime] * mantissa[sub] * power(exponent[prime] + exponent[sub] - top)
+                total += part
+                if down:
+                    term[e] = part
+            excess = magnitude(total)
+            mantissa[node], exponent[node] = total * power(zero - excess), top + excess
+            scale[node], flow[node] = inverse(total), zero
+
+        if direction is not None:
+            slope[FALSE] = slope[TRUE] = zero
+            for lane in range(lanes):
+                for i in range(2, leaves):
+                    slopes[i, lane] = direction[block + min(lane, rows - 1), i // 2 - 1, i % 2]
+            for node in range(leaves, nodes):
+                total = zero
+                for e in range(np.uintp(starts[node - leaves]), np.uintp(starts[node - leaves + 1])):
+                    total += term[e] * (slope[primes[e]] + slope[subs[e]])
+                slope[node], bend[node] = total * scale[node], zero
+            for i in range(leaves):
+                bend[i] = zero
+
+        for i in range(leaves):
+            flow[i] = zero
+        for lane in range(rows):
+            for r in range(len(roots)):
+                root = roots[r]
+                possible = mantissas[root, lane] > 0
+                if direction is None:
+                    m, k = mantissas[root, lane], exponents[root, lane]
+                    counts[block + lane, r] = min(math.log(m) + k * _LN2, 0.0) if possible else -np.inf
+                else:
+                    counts[block + lane, r] = slopes[root, lane] if possible else 0.0
+                if down and possible:
+                    flowing[root, lane] += seeds[block + lane, r]
+        if not down:
+            continue
+
+        for node in range(nodes - 1, leaves - 1, -1):
+            outflow = flow[node] * scale[node]
+            for e in range(np.uintp(starts[node - leaves]), np.uintp(starts[node - leaves + 1])):
+                prime, sub = primes[e], subs[e]
+                part = term[e] * outflow
+                flow[prime] += part
+                flow[sub] += part
+                if direction is not None:
+                    part = term[e] * scale[node] * bend[node] + part * (slope[prime] + slope[sub] - slope[node])
+                    bend[prime] += part
+                    bend[sub] += part
+
+        # d log w(v) / d logit = w(not v), and d log w(not v) / d logit = -w(v).
+        arrived, arrivals = (flow, flowing) if direction is None else (bend, bends)
+        for i in range(2, leaves, 2):
+            positive, negative = mantissa[i] * power(exponent[i]), mantissa[i + 1] * power(exponent[i + 1])
+            mantissa[i] = arrived[i] * negative - arrived[i + 1] * positive
+        for lane in range(rows):
+            for v in range(variables):
+                gradient[block + lane, v] = mantissas[2 * v + 2, lane]
+            for v in range(flows.shape[1]):
+                flows[block + lane, v, 0] = arrivals[2 * v + 2, lane]
+                flows[block + lane, v, 1] = arrivals[2 * v + 3, lane]

@@ -1,0 +1,82 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from baobab_owl.circuit import counts, kernel
+from baobab_owl.circuit.flat import Builder, leaf
+from baobab_owl.circuit.smoothing import Scopes, smooth
+from circuit_examples import assignments, exclusive_pairs, random_circuit, random_probabilities, world_weights
+
+
+@pytest.fixture(params=["numpy", "numba"])
+def either_path(request, monkeypatch):
+    monkeypatch.setattr(counts, "_SMALL", np.inf if request.param == "numpy" else -1)
+    monkeypatch.setattr(counts, "_CHUNK", 400)
+
+
+@pytest.mark.parametrize("batch", [0, 1, 19])
+@pytest.mark.parametrize("seed", range(12))
+def test_counts_and_marginals_equal_brute_force(either_path, seed, batch):
+    circuit, table = random_circuit(seed, roots=3)
+    p = random_probabilities(seed, batch, 7)
+    weights = world_weights(p)
+    np.testing.assert_allclose(np.exp(counts.log_counts(circuit, p)), weights @ table.T, rtol=1e-12)
+    log_count, posteriors = counts.marginals(circuit, p)
+    true, false = (weights * table[0]) @ assignments(7), (weights * table[0]) @ ~assignments(7)
+    np.testing.assert_allclose(np.exp(log_count), weights @ table[0], rtol=1e-12)
+    with np.errstate(invalid="ignore"):
+        np.testing.assert_allclose(posteriors, true / (true + false), rtol=1e-12)
+    assert np.all(posteriors[(false == 0) & (true > 0)] == 1)
+
+
+def test_ten_thousand_atoms_do_not_underflow(either_path):
+    circuit = exclusive_pairs(5000)
+    log_count, posteriors = counts.marginals(circuit, np.tile([1e-200, 3e-200], (3, 5000)))
+    np.testing.assert_allclose(log_count, 5000 * np.log(4e-200), rtol=1e-13)
+    np.testing.assert_allclose(posteriors, np.tile([0.25, 0.75], (3, 5000)), rtol=1e-8)
+
+
+def test_model_counts_pass_64_bits():
+    assert counts.model_counts(exclusive_pairs(5000)) == [2**5000]
+
+
+def test_depth_needs_no_recursion(either_path):
+    builder, node = Builder(3000), leaf(1)
+    for v in range(2, 3001):
+        node = builder.decision([(leaf(v), node)])
+    circuit = builder.circuit([node])
+    assert counts.model_counts(circuit) == [1]
+    assert np.all(counts.marginals(circuit, np.full((1, 3000), 0.1))[1] == 1)
+
+
+@pytest.mark.parametrize("bad", [[[0.5, 1.5]], [[0.5, np.nan]], [0.5, 0.5], [[0.5]]])
+def test_bad_probabilities_are_refused(bad):
+    with pytest.raises(ValueError, match="probabilit"):
+        counts.log_counts(exclusive_pairs(1), bad)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_branch_of_a_smooth_circuit_omits_a_variable(seed):
+    circuit, table = random_circuit(seed)
+    smoothed = smooth(circuit)
+    scopes = Scopes(smoothed)
+    assert scopes.of_element == np.repeat(scopes.of_node[smoothed.leaves :], np.diff(smoothed.starts)).tolist()
+    assert scopes.sizes[scopes.of_node[smoothed.roots[0]]] == (7 if table.any() else 0)
+
+
+def test_threads_give_the_same_numbers(monkeypatch):
+    monkeypatch.setattr(kernel, "_THREAD_WORK", 1)
+    circuit, _ = random_circuit(1, roots=2)
+    logits, seeds = np.random.default_rng(0).normal(size=(61, 7)), np.ones((61, 2))
+    alone, together = (kernel.sweep(circuit, logits, seeds, flows=True, threads=n) for n in (1, 3))
+    assert all(np.array_equal(a, b) for a, b in zip(alone, together, strict=True))
+
+
+def test_a_small_job_does_not_load_numba():
+    script = (
+        "import sys; from baobab_owl.circuit import counts, flat, saved, worlds;"
+        "circuit = flat.conjoin([], 1); counts.marginals(circuit, [[0.5]]); counts.log_counts(circuit, [[0.5]]);"
+        "sys.exit('numba' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
