@@ -15,6 +15,7 @@ COMMANDS = {
     "check": "can the ontology be compiled, how exactly, and if not, why not",
     "compile": "compile it into a circuit and count its models",
     "query": "how probable is each class for each individual",
+    "serve": "offer the operations over HTTP",
 }
 
 _STATUSES = """exit status:

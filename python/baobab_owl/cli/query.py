@@ -79,7 +79,8 @@ def _show(head: QueryResult, rows: Iterator[Row], page: Page) -> Iterator[str]:
         for (individual, axiom, _), group in groupby(rows, lambda row: (row.individual, row.axiom, not row.property)):
             yield from [] if empty else [""]
             empty = False
-            yield from _axiom(group, page) if axiom else _individual(individual or "", list(group), page)
+            members = list(group)
+            yield from _axiom(members, page) if axiom else _individual(individual or "", members, page)
         if empty:
             at_least = page.request.at_least
             yield (

@@ -11,7 +11,7 @@ import msgspec
 from baobab_owl.errors import BaobabError, Cancelled, InputError, Location, OverBudget
 from baobab_owl.progress import Progress
 from baobab_owl.service.requests import Request
-from baobab_owl.service.tasks import json_results
+from baobab_owl.service.tasks import View, json_results
 from baobab_owl.service.worker import Crashed, Worker
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -50,8 +50,9 @@ class Status(msgspec.Struct, frozen=True):
 
 
 class Job:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, view: View[bytes]) -> None:
         self.id = secrets.token_urlsafe(12)
+        self._view = view
         self._request: Request | None = request
         self._topic = request.topic()
         self._status = Status(self.id, "queued")
@@ -90,7 +91,7 @@ class Job:
         if request := self._claim():
             self._update(state="running")
             try:
-                for result in worker.run(request, json_results, lambda p: self._update(progress=p), self._cancel):
+                for result in worker.run(request, self._view, lambda p: self._update(progress=p), self._cancel):
                     self._update(result=msgspec.Raw(result))
             except Exception as error:
                 return error
@@ -145,8 +146,8 @@ class Jobs:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def submit(self, request: Request) -> Job:
-        job = Job(request)
+    def submit(self, request: Request, view: View[bytes] = json_results) -> Job:
+        job = Job(request, view)
         with self._lock:
             self._waiting = deque(waiting for waiting in self._waiting if not waiting.ended)
             if self._closed:

@@ -1,0 +1,50 @@
+# Every target makes .venv first if it has to, with uv where that is installed and with pip otherwise.
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PYTEST_FLAGS ?= -n 2 --dist loadfile
+
+ifneq ($(shell command -v uv),)
+CREATE := uv venv --quiet --python ">=3.11" $(VENV)
+INSTALL := uv pip install --quiet --python $(BIN)/python
+else
+CREATE := $(PYTHON) -m venv $(VENV)
+INSTALL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install --quiet "pip>=25.1" \
+	&& $(BIN)/python -m pip install --quiet
+endif
+
+.PHONY: demo test lint plugin protege release
+
+demo: $(VENV)/.installed
+	$(BIN)/baobab-owl query ontologies/pizzeria.ttl ontologies/my-pizza.ttl --scores ontologies/toppings.csv \
+		--closed hasTopping --unique-names --individual myPizza
+
+test: $(VENV)/.installed-for-tests
+	$(BIN)/python -m pytest $(PYTEST_FLAGS)
+
+lint: $(VENV)/.installed-for-tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+plugin:
+	mvn -q -B package
+
+protege: $(VENV)/.installed
+	$(BIN)/python java-plugin/protege/run.py $(if $(PROTEGE),--protege "$(PROTEGE)")
+
+release: $(VENV)/.installed-for-tests plugin
+	$(BIN)/python -m build --outdir dist
+	cp java-plugin/target/baobab.jar dist/baobab-$$($(BIN)/baobab-owl --version | cut -d' ' -f2).jar
+	@ls dist
+
+$(BIN)/python:
+	$(CREATE)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/python
+	$(INSTALL) --editable .
+	touch $@
+
+$(VENV)/.installed-for-tests: pyproject.toml | $(BIN)/python
+	$(INSTALL) --editable ".[experiments,verify]" --group test
+	touch $@ $(VENV)/.installed

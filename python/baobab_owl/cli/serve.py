@@ -1,0 +1,65 @@
+"""baobab-owl serve"""
+
+import os
+import secrets
+import signal
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from typing import Any
+
+from baobab_owl.cli.options import positive
+from baobab_owl.errors import InputError
+
+_SPARE_CONNECTIONS = 64
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "The token is BAOBAB_TOKEN if that is set, and otherwise a new one, which is printed."
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    parser.add_argument("--port", type=int, default=8421, help="0 takes a free one (default: %(default)s)")
+    parser.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients use")
+    limits = parser.add_argument_group("limits")
+    limits.add_argument("--workers", type=_whole, metavar="N", help="processes for calls, and as many for jobs (3)")
+    limits.add_argument("--queue", type=_whole, metavar="N", help="waiting calls, and as many waiting jobs (32)")
+    limits.add_argument("--timeout", type=positive, metavar="SECONDS", help="for a request (300)")
+    limits.add_argument("--memory", type=positive, metavar="MB", help="for a worker (2048)")
+    limits.add_argument("--documents", type=_whole, metavar="N", help="uploaded documents (256)")
+    limits.add_argument("--storage", type=positive, metavar="MB", help="for all uploaded documents (512)")
+
+
+def run(host: str, port: int, allow_host: list[str], **limits: Any) -> int:
+    from waitress.server import create_server
+
+    from baobab_owl.service.http import JSON_BYTES, LOOPBACK, Limits, Service
+
+    chosen = Limits(**{name: value for name, value in limits.items() if value is not None})
+    token = os.environ.get("BAOBAB_TOKEN") or secrets.token_urlsafe(24)
+    # With a thread for every connection, a cancel never waits behind calls and long polls.
+    connections = chosen.workers + chosen.queue + _SPARE_CONNECTIONS
+    with Service(token, (*LOOPBACK, host, *allow_host), chosen) as service:
+        try:
+            server: Any = create_server(
+                service.app,
+                host=host,
+                port=port,
+                threads=connections,
+                connection_limit=connections,
+                channel_request_lookahead=1,
+                max_request_body_size=2 * max(int(chosen.storage * (1 << 20)), JSON_BYTES),
+                ident="Baobab",
+            )
+        except (OSError, ValueError, OverflowError) as error:
+            raise InputError(f"cannot listen on {host}, port {port}: {error}; choose --host or --port") from None
+        listening = getattr(server, "effective_listen", None) or [(server.effective_host, server.effective_port)]
+        for address, number in listening:
+            print(f"Listening on http://{f'[{address}]' if ':' in address else address}:{number}")
+        print("Token: " + ("from BAOBAB_TOKEN" if os.environ.get("BAOBAB_TOKEN") else token), flush=True)
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        server.run()
+    return 0
+
+
+def _whole(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
