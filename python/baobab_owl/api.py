@@ -111,8 +111,7 @@ def _request(name: str, ontologies: Sequence[OntologySource], options: Options, 
     fields["scores"] = [
         s for table in (tables if isinstance(tables, list | tuple) else [tables]) for s in _scores(table)
     ]
-    reading = options.get("network", False), options.get("skip_missing_imports", False)
-    fields["ontologies"] = calls.ontology_sources(ontologies, *reading)
+    fields["ontologies"] = calls.ontology_sources(ontologies)
     return build(operation(name), fields, source=lambda source: source)
 
 

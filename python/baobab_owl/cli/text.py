@@ -55,7 +55,7 @@ class Page:
 
     def bar(self, lower: float, upper: float, cells: int = 20) -> str:
         """Solid up to `lower` and shaded up to `upper`."""
-        solid, shaded, empty = BAR_CHARACTERS if self.display.unicode else "#-."
+        solid, shaded, empty = list(BAR_CHARACTERS if self.display.unicode else "#-.")
         sure, possible = round(lower * cells), round(upper * cells)
         return solid * sure + shaded * (possible - sure) + empty * (cells - max(sure, possible))
 

@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import pickle
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable
@@ -10,7 +9,7 @@ from typing import Any, TypeVar
 
 from baobab_owl.progress import Listener
 from baobab_owl.service import tasks
-from baobab_owl.service.requests import Parsed, Request, Source
+from baobab_owl.service.requests import Request, Source
 from baobab_owl.service.worker import Worker
 
 T = TypeVar("T")
@@ -40,19 +39,17 @@ def call(request: Request, progress: Listener | None = None, view: tasks.View[An
     return deque(stream(request, view, progress), maxlen=1)[0]
 
 
-def ontology_sources(
-    ontologies: Iterable[object], network: bool = False, skip_missing_imports: bool = False
-) -> list[Source]:
-    """Paths and sources go to the worker as they are. A graph or an owlready2 ontology has to be read here."""
-    given = [Source(item) if isinstance(item, str | os.PathLike) else item for item in ontologies]
-    sources = [item for item in given if isinstance(item, Source)]
-    if len(sources) == len(given):
-        return sources
-    from baobab_owl.owl.loading import load
+def ontology_sources(ontologies: Iterable[object]) -> list[Source]:
+    """Paths, sources, rdflib graphs and owlready2 ontologies, in a form that a worker can be sent."""
+    sources = []
+    for item in ontologies:
+        if isinstance(item, str | os.PathLike | Source):
+            sources.append(item if isinstance(item, Source) else Source(item))
+        else:
+            from baobab_owl.owl.loading import as_texts
 
-    readable: list[Any] = [item.readable if isinstance(item, Source) else item for item in given]
-    ontology = load(*readable, network=network, skip_missing_imports=skip_missing_imports)
-    return [Parsed("ontology in memory", pickle.dumps(ontology))]
+            sources += [Source(text.name, text.content) for text in as_texts(item)]
+    return sources
 
 
 @atexit.register

@@ -36,17 +36,17 @@ class Failure(msgspec.Struct, frozen=True):
             Crashed: "crash",
             Full: "full",
         }
-        kind = next((kind for base, kind in kinds.items() if isinstance(error, base)), "internal")
+        kind: FailureKind = next((kind for base, kind in kinds.items() if isinstance(error, base)), "internal")
         return cls(kind, str(error), error.location if isinstance(error, InputError) else None)
 
 
 class Status(msgspec.Struct, frozen=True):
     id: str
     state: State
-    progress: Progress | None = None
-    result: msgspec.Raw = msgspec.Raw(b"null")
+    progress: Progress | None
+    result: msgspec.Raw
     """The answer as JSON. While the job runs, the latest partial one."""
-    error: Failure | None = None
+    error: Failure | None
 
 
 class Job:
@@ -55,7 +55,7 @@ class Job:
         self._view = view
         self._request: Request | None = request
         self._topic = request.topic()
-        self._status = Status(self.id, "queued")
+        self._status = Status(self.id, "queued", None, msgspec.Raw(b"null"), None)
         self._cancel = threading.Event()
         self._changed = threading.Condition()
         self._reported = self._status

@@ -89,7 +89,8 @@ class Query(Selection, tag="query", kw_only=True):
     def run(self, workspace: Workspace) -> Iterator[QueryResult]:
         kb = workspace.knowledge_base(self)
         if self.axiom is None:
-            yield self.plan(workspace).evaluate(kb, self.at_least)
+            plan, reused = self._plan(workspace)
+            yield msgspec.structs.replace(plan.evaluate(kb, self.at_least), reused=reused)
             return
         if self.individuals or self.classes:
             raise InputError("ask either about an axiom or about individuals and classes", Location("--axiom"))
@@ -104,10 +105,12 @@ class Query(Selection, tag="query", kw_only=True):
         if self.axiom is not None:
             result = next(self.run(workspace))
             return result, iter(result.results)
-        head, blocks = self.plan(workspace).stream(workspace.knowledge_base(self), self.at_least)
+        plan, reused = self._plan(workspace)
+        head, blocks = plan.stream(workspace.knowledge_base(self), self.at_least)
+        head.reused = reused
         return head, chain(chain.from_iterable(block.rows(self.at_least) for block in blocks), head.results)
 
-    def plan(self, workspace: Workspace) -> Plan:
+    def _plan(self, workspace: Workspace) -> tuple[Plan, bool]:
         kb = workspace.knowledge_base(self)
         return workspace.plan(self, chosen_individuals(self, kb), chosen_classes(self, kb))
 

@@ -3,7 +3,6 @@
 import hashlib
 import os
 from collections.abc import Hashable, Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
@@ -34,16 +33,12 @@ class Source:
         """Equal only for sources that read the same now."""
         return f"{self.name} {self._digest or (os.path.abspath(self.name), file_digest(Path(self.name)))}"
 
-    @cached_property
-    def readable(self) -> "Path | Text":
+    @property
+    def readable(self) -> "str | Text":
         """The source as the readers take it."""
         from baobab_owl.owl.loading import Text
 
-        return Path(self.name) if self.content is None else Text(self.name, self.content)
-
-
-class Parsed(Source):
-    """An ontology that the caller has read already, as the pickle of it. No decoder makes one."""
+        return self.name if self.content is None else Text(self.name, self.content)
 
 
 def file_digest(path: Path) -> str:
@@ -108,6 +103,13 @@ class Question(Request, kw_only=True):
     default_prior: Probability | None = None
     network: bool = False
     skip_missing_imports: bool = False
+
+    def in_memory(self) -> bool:
+        return all(source.content is not None for source in self.ontologies)
+
+    def reusable(self) -> bool:
+        """Whether the files that were read settle the ontology. A page may change, and a missing import turn up."""
+        return self.cache and not self.network and (self.in_memory() or not self.skip_missing_imports)
 
     def topic(self) -> Hashable:
         return tuple(source.name for source in self.ontologies)

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
-from baobab_owl import cache, progress
+from baobab_owl import cache
 from baobab_owl.errors import InputError, Location
-from baobab_owl.service.requests import Parsed, Question, Request, Source, file_digest
+from baobab_owl.service.requests import Question, Request, Source, file_digest
 
 if TYPE_CHECKING:
     from baobab_owl.inference.query import Plan
@@ -41,8 +41,6 @@ class _Loaded(msgspec.Struct):
 
 class Workspace:
     def __init__(self) -> None:
-        self.plan_reused = False
-        """Whether the last call of `plan` compiled nothing."""
         self._ontologies: dict[str, _Loaded] = {}
         self._plans: list[tuple[object, Plan]] = []
         self._current: tuple[Question, _Loaded] | None = None
@@ -65,27 +63,29 @@ class Workspace:
         question: Question,
         individuals: list[m.NamedIndividual] | None,
         classes: dict[str, m.ClassExpression] | None,
-    ) -> Plan:
-        """The circuits for a query, compiled only if more than probabilities has changed since an earlier one."""
+    ) -> tuple[Plan, bool]:
+        """The circuits for a query, and whether they are an earlier one's: they are if only probabilities differ."""
         from baobab_owl.inference.query import Plan
         from baobab_owl.owl import model as m
-
-        def compile_plan() -> Plan:
-            self.plan_reused = False
-            return Plan(kb, individuals, classes)
 
         kb = self.knowledge_base(question)
         asked = (individuals, classes and list(classes.items()), kb.assumptions, _score_shape(kb))
         uncertain = [(axiom.statement.axiom, axiom.statement.location) for axiom in kb.uncertain]
         shape = (asked, uncertain, kb.certain, kb.individuals, kb.ontology.entities(m.Class))
-        self.plan_reused = True
         plan = next((plan for known, plan in self._plans if question.cache and known == shape), None)
+        reused = True
         if plan is None:
             loaded = self._loaded(question)
             key = cache.key("plan", loaded.key, repr((loaded.files, question.given, asked)))
-            plan = compile_plan() if question.network else _stored(key, compile_plan)
+            if question.reusable() and (entry := cache.get(key)):
+                plan = pickle.loads(entry)
+            else:
+                started = time.monotonic()
+                plan, reused = Plan(kb, individuals, classes), False
+                if question.reusable():
+                    _store_if_slow(key, plan, started)
         self._plans = [(shape, plan), *(entry for entry in self._plans if entry[1] is not plan)][:_KEPT]
-        return plan
+        return plan, reused
 
     def replayed(self, request: Request, view: Callable[[Any, Workspace], Iterator[T]]) -> Iterator[T]:
         """What `view` yields for the request, from the cache if that is sure to be the same."""
@@ -99,7 +99,7 @@ class Workspace:
 
     def remembered(self, question: Question, label: bytes, compute: Callable[[], Iterator[T]]) -> Iterator[T]:
         """The items of `compute`, which `label` and the question determine. Paths to write to are not counted."""
-        if question.network or not question.cache:
+        if not question.reusable():
             yield from compute()
             return
         key = _question_key(question, label)
@@ -114,9 +114,8 @@ class Workspace:
             if size <= _LARGEST_REPLAY_BYTES:
                 items.append(pickle.dumps(item))
                 size += len(items[-1])
-        slow = time.monotonic() - started > _WORTH_STORING_SECONDS
-        if slow and size <= _LARGEST_REPLAY_BYTES and key == _question_key(question, label):
-            cache.put(key, pickle.dumps((self._loaded(question).files, items)))
+        if size <= _LARGEST_REPLAY_BYTES and key == _question_key(question, label):
+            _store_if_slow(key, (self._loaded(question).files, items), started)
 
     def _loaded(self, question: Question) -> _Loaded:
         if self._current and self._current[0] is question:
@@ -124,7 +123,7 @@ class Workspace:
         if not question.ontologies:
             raise InputError("name at least one ontology")
         key = _ontology_key(question)
-        reusable = question.cache and not question.network
+        reusable = question.reusable()
         loaded = self._ontologies.pop(key, None) if reusable else None
         if loaded is None and reusable and (entry := cache.get(key)):
             loaded = pickle.loads(entry)
@@ -133,8 +132,8 @@ class Workspace:
             loaded = _read(question, key)
             if key != _ontology_key(question):  # it changed while it was being read
                 reusable, loaded.key = False, os.urandom(16).hex()
-            if reusable and time.monotonic() - started > _WORTH_STORING_SECONDS:
-                cache.put(key, pickle.dumps(loaded))
+            if reusable:
+                _store_if_slow(key, loaded, started)
         if reusable:
             self._ontologies = dict([*self._ontologies.items(), (key, loaded)][-_KEPT:])
         self._current = question, loaded
@@ -189,20 +188,15 @@ def chosen_atoms(question: Question, kb: KnowledgeBase) -> list[m.Atom]:
 def _read(question: Question, key: str) -> _Loaded:
     from baobab_owl.owl.loading import load
 
-    first = question.ontologies[0]
-    if isinstance(first, Parsed) and first.content:
-        return _Loaded(key, pickle.loads(first.content), {})
-    progress.report("Reading the ontology")
     started = time.time_ns()
     ontology = load(
         *(source.readable for source in question.ontologies),
         network=question.network,
-        sealed=not question.network and all(source.content is not None for source in question.ontologies),
+        sealed=question.in_memory() and not question.network,
         skip_missing_imports=question.skip_missing_imports,
     )
-    imported = [document.path for document in ontology.documents[len(question.ontologies) :] if document.path]
-    folders = {document.path.parent for document in ontology.documents if document.path and document.imports}
-    paths = [*imported, *folders, *(folder / "catalog-v001.xml" for folder in folders)]
+    importing = any(document.imports for document in ontology.documents)
+    paths = {*ontology.files, *(path.parent for path in ontology.files)} if importing else set()
     # A file that changed while it was being read gets a digest that never matches.
     return _Loaded(key, ontology, {p: "" if _changed_since(p, started) else file_digest(p) for p in sorted(paths)})
 
@@ -237,12 +231,6 @@ def _score_shape(kb: KnowledgeBase) -> str:
     return digest.hexdigest()
 
 
-def _stored(key: str, compute: Callable[[], T]) -> T:
-    if entry := cache.get(key):
-        value: T = pickle.loads(entry)
-        return value
-    started = time.monotonic()
-    value = compute()
-    if time.monotonic() - started > _WORTH_STORING_SECONDS:
+def _store_if_slow(key: str, value: object, started: float) -> None:
+    if time.monotonic() - started >= _WORTH_STORING_SECONDS:
         cache.put(key, pickle.dumps(value))
-    return value

@@ -1,0 +1,166 @@
+import csv
+import io
+import json
+import math
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+from baobab_owl import __version__
+from baobab_owl.circuit import saved
+from baobab_owl.cli import COMMANDS, main, text
+from baobab_owl.cli.options import name_list
+from service import probes, ward
+
+COMMAND = [sys.executable, "-m", "baobab_owl"]
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and terminals")
+
+
+def run(*words, **environment):
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8"} | environment
+    return subprocess.run([*COMMAND, *words], capture_output=True, encoding="utf-8", env=environment, timeout=120)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    ward.write(tmp_path)
+    (tmp_path / "hard.ofn").write_text(ward.pigeonhole())
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_help_imports_nothing_heavy():
+    done = run("--help", PYTHONPROFILEIMPORTTIME="1")
+    assert all(name in done.stdout for name in COMMANDS)
+    assert "argparse" in done.stderr and "msgspec" not in done.stderr
+    assert run("--version").stdout.split() == ["baobab-owl", __version__]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_process_that_only_waits_for_the_worker_stays_light(name):
+    done = run(name, "--help", PYTHONPROFILEIMPORTTIME="1")
+    assert done.returncode == 0
+    assert not any(heavy in done.stderr for heavy in ("numpy", "rdflib", "torch", "flask"))
+
+
+def test_query_as_json():
+    done = run("query", "--json", "ward.ofn", "--scores", "scores.csv")
+    answer = json.loads(done.stdout)
+    assert (done.returncode, done.stderr, answer["consistent"], answer["exact"]) == (0, "", True, True)
+    assert answer["log_mass"] == pytest.approx(math.log(1 - 0.7 * 0.2))
+    assert ward.bounds(answer, "Fever") == pytest.approx((ward.flu_posterior(), 1))
+
+
+def test_query_as_a_table_is_sorted_and_counts_what_says_nothing():
+    table = run("query", "ward.ofn", "--scores", "scores.csv").stdout.splitlines()
+    assert [line.split()[0] for line in table[:5]] == ["ann", "Ill", "Fever", "Flu", "Cold"]
+    assert table[3].split() == ["Flu", "0.700", "0.651", "█" * 13 + "·" * 7]
+    assert "1 other class: 1 open" in table[5]
+    plain = run("query", "ward.ofn", "--scores", "scores.csv", "--all", PYTHONIOENCODING="ascii").stdout
+    assert ["Tall", "0", "to", "1", "-" * 20] in [line.split() for line in plain.splitlines()]
+
+
+def test_query_as_csv():
+    done = run("query", "ward.ofn", "--scores", "scores.csv", "--csv", "--class", "Flu and not Cold")
+    [row] = csv.DictReader(io.StringIO(done.stdout))
+    assert (row["individual"], row["class"]) == (ward.NS + "ann", "Flu and not Cold")
+    assert float(row["lower"]) == pytest.approx(ward.flu_posterior())
+
+
+def test_an_axiom_and_an_empty_answer():
+    [row] = json.loads(run("query", "ward.ofn", "--axiom", "Flu SubClassOf Ill", "--json").stdout)["results"]
+    assert (row["axiom"], row["lower"]) == ("Flu SubClassOf Ill", 1)
+    assert json.loads(run("query", "ward.ofn", "--at-least", "1", "--json").stdout)["results"] == []
+
+
+def test_a_label_cannot_drive_the_terminal(folder):
+    label = 'AnnotationAssertion(rdfs:label :Flu "\x1b[2Jgrippe\nété")'
+    (folder / "label.ofn").write_text(f"Prefix(:=<{ward.NS}>) Ontology({label})", encoding="utf-8")
+    done = run("query", "ward.ofn", "label.ofn", "--scores", "scores.csv", PYTHONIOENCODING="ascii")
+    assert done.returncode == 0 and "\x1b" not in done.stdout
+    assert "\x1b" not in run("query", "\x1b[2J.ofn").stderr
+
+
+def test_compile_counts_and_saves(folder):
+    done = run("compile", "ward.ofn", "--scores", "scores.csv", "--atoms", "scored", "-o", "c.bin", "--cnf", "c.cnf")
+    assert ["Models", "3"] in [line.split() for line in done.stdout.splitlines()]
+    assert {a.name: a.probability for a in saved.load(folder / "c.bin").atoms} == {"Flu(ann)": 0.7, "Cold(ann)": 0.2}
+    assert "c p show" in (folder / "c.cnf").read_text()
+
+
+def test_check():
+    done = run("check", "ward.ofn")
+    assert done.returncode == 0 and done.stdout.startswith("The ontology compiles exactly.")
+
+
+@pytest.mark.parametrize("name", ["check", "compile", "query"])
+def test_inconsistent_is_status_1(name):
+    done = run(name, "ward.ofn", "--given", "ann Type Flu and Cold")
+    assert done.returncode == 1 and done.stdout.startswith("Inconsistent")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["query", "missing.owl"], "missing.owl: cannot be read"),
+        (["query", "ward.ofn", "--class", "Fevr"], "Fever"),
+        (["query", "ward.ofn", "--scores", "scores.csv", "--scores", "scores.csv"], "scores.csv, line 2"),
+        (["query", "ward.ofn", "--axiom", "Flu SubClassOf Ill", "--individual", "ann"], "either"),
+        (["compile", "ward.ofn", "--class", "Flu or Cold"], "not a named class"),
+        (["compile", "ward.ofn", "-o", "ward.ofn"], "one of the inputs"),
+        (["compile", "ward.ofn", "-o", "no/such/folder"], "cannot write"),
+    ],
+)
+def test_bad_input_is_one_message_and_status_2(words, message):
+    done = run(*words)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize("option", [["--at-least", "1.5"], ["--timeout", "nan"], ["--memory", "0"]])
+def test_a_bad_number_names_its_option(option, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["query", "ward.ofn", *option])
+    assert f"{option[0]}: '{option[1]}' is not a number" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("option", "value", "limit"), [("--timeout", "0.5", "time"), ("--memory", "10", "memory")])
+def test_over_budget_is_status_3(option, value, limit):
+    done = run("compile", "hard.ofn", option, value)
+    assert (done.returncode, done.stdout) == (3, "")
+    assert f"{limit} limit" in done.stderr
+
+
+@posix
+def test_progress_shows_on_a_terminal_and_ctrl_c_leaves_nothing():
+    screen, terminal = os.openpty()
+    with subprocess.Popen([*COMMAND, "compile", "hard.ofn", "--timeout", "100"], stderr=terminal) as command:
+        os.close(terminal)
+        assert b" s  " in os.read(screen, 1000)
+        family = [child.pid for child in psutil.Process(command.pid).children(recursive=True)]
+        command.send_signal(signal.SIGINT)
+    os.close(screen)
+    assert command.returncode == 130
+    assert family and probes.gone(family, 0)
+
+
+@posix
+def test_a_reader_that_leaves_early_causes_no_traceback():
+    with subprocess.Popen([*COMMAND, "query", "ward.ofn"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as command:
+        command.stdout.close()
+        assert command.stderr.read() == b""
+
+
+def test_only_certainty_reads_as_0_or_1():
+    assert [text.probability(p) for p in (0, 1e-9, 0.25, 1 - 1e-9, 1)] == ["0", "<0.001", "0.250", ">0.999", "1"]
+
+
+def test_tables_align_wide_characters_and_escape_control_ones():
+    assert list(text.table([("発熱", "1"), ("a\x1b", "22")], "<>", "")) == ["発熱    1", "a\\x1b  22"]
+
+
+def test_a_family_may_hold_labels_with_commas():
+    assert name_list("A, 'b, c',<urn:d,e>,Crohn's,Hodgkin's,") == ["A", "'b, c'", "<urn:d,e>", "Crohn's", "Hodgkin's"]

@@ -1,0 +1,100 @@
+"""What is reused, in memory and on disk, and that nothing stale ever is."""
+
+import pytest
+from baobab_owl import cache, progress
+from baobab_owl.service import tasks, workspace
+from baobab_owl.service.reasoning import Compile, Query
+from baobab_owl.service.requests import Source
+from baobab_owl.service.workspace import Workspace
+from service import ward
+
+IMPORTER = "Ontology(<https://example.org/top> Import(<https://example.org/ward>))"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("BAOBAB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(workspace, "_WORTH_STORING_SECONDS", 0)
+    (folder := tmp_path / "files").mkdir()
+    ward.write(folder)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def answer(space, request):
+    """The result, and whether an ontology was read for it."""
+    stages = []
+    with progress.listening(stages.append), cache.enabled(request.cache):
+        [result] = space.replayed(request, tasks.results)
+    return result, any(report.stage.startswith("Reading") and report.stage.endswith(".ofn") for report in stages)
+
+
+def fever(ontology="ward.ofn", flu=0.7, **fields):
+    scores = [Source("scores.csv", ward.scores(flu))]
+    return Query(**{"ontologies": [Source(ontology)], "scores": scores, "classes": ["Fever"]} | fields)
+
+
+@pytest.mark.parametrize("same_process", [True, False])
+def test_a_changed_score_is_neither_read_nor_compiled_again(same_process):
+    space = Workspace()
+    result, read = answer(space, fever())
+    assert read and not result.reused
+    for flu in (0.4, 0, 1):
+        result, read = answer(space if same_process else Workspace(), fever(flu=flu))
+        assert result.reused and not read
+        assert result.results[0].lower == pytest.approx(ward.flu_posterior(flu))
+
+
+@pytest.mark.parametrize(
+    ("change", "lower"),
+    [
+        ({"given": ["ann Type not Cold"]}, 0.7),
+        ({"families": [["Flu", "Cold"]]}, 0.7 / 0.9),
+        ({"classes": ["Cold"]}, 0.06 / 0.86),
+        ({"scores": [Source("scores.csv", "individual,class,probability\nann,Flu,0.7\nann,Tall,0.2")]}, 0.7),
+        ({"default_prior": 1.0}, 1),
+    ],
+)
+def test_any_other_change_compiles_again(change, lower):
+    space = Workspace()
+    answer(space, fever())
+    result, _ = answer(space, fever(**change))
+    assert not result.reused and result.results[0].lower == pytest.approx(lower)
+
+
+@pytest.mark.parametrize("same_process", [True, False])
+@pytest.mark.parametrize("asked", ["ward.ofn", "top.ofn"])
+def test_an_edit_is_seen_in_a_file_and_in_its_import(folder, asked, same_process):
+    (folder / "top.ofn").write_text(IMPORTER)
+    space = Workspace()
+    assert answer(space, fever(asked))[0].results[0].lower > 0.5
+    (folder / "ward.ofn").write_text(ward.ONTOLOGY.replace("(:Flu :Fever)", "(:Cold :Fever)"))
+    assert answer(space if same_process else Workspace(), fever(asked))[0].results[0].lower < 0.5
+
+
+def test_a_new_catalog_is_seen(folder):
+    (folder / "top.ofn").write_text(IMPORTER)
+    answer(Workspace(), fever("top.ofn"))
+    (folder.parent / "other.ofn").write_text(ward.ONTOLOGY.replace("SubClassOf(:Flu :Fever)", ""))
+    (folder / "catalog-v001.xml").write_text(
+        '<catalog><uri name="https://example.org/ward" uri="../other.ofn"/></catalog>'
+    )
+    assert answer(Workspace(), fever("top.ofn"))[0].results[0].lower == 0
+
+
+def test_a_rerun_computes_nothing_but_still_writes_its_file(folder, monkeypatch):
+    requests = fever(), Compile(ontologies=[Source("ward.ofn")], output=folder / "out.bin")
+    first = [answer(Workspace(), request)[0] for request in requests]
+    written = (folder / "out.bin").read_bytes()
+    (folder / "out.bin").unlink()
+    monkeypatch.delattr(Workspace, "knowledge_base")
+    assert [answer(Workspace(), request)[0] for request in requests] == first
+    assert (folder / "out.bin").read_bytes() == written
+
+
+def test_no_cache_reads_and_writes_nothing(folder):
+    space = Workspace()
+    for _ in range(2):
+        result, read = answer(space, fever(cache=False))
+        assert read and not result.reused
+    assert not (folder.parent / "cache").exists()

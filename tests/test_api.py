@@ -1,0 +1,81 @@
+import json
+import subprocess
+import sys
+
+import baobab_owl
+import msgspec
+import pytest
+import rdflib
+from service import ward
+
+FLU = {("ann", "Flu"): 0.7, ("ann", "Cold"): 0.2}
+TURTLE = f"""@prefix : <{ward.NS}> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+<https://example.org/ward> a owl:Ontology .
+:Flu a owl:Class ; owl:disjointWith :Cold . :Cold a owl:Class ."""
+
+
+@pytest.fixture
+def ontology(tmp_path):
+    return ward.write(tmp_path)[0]
+
+
+def flu(*ontologies, **options):
+    [row] = baobab_owl.query(*ontologies, individuals="ann", classes="Flu", **options).results
+    return row.lower
+
+
+def test_results_have_the_fields_of_the_json(ontology):
+    scores = ontology.with_name("scores.csv")
+    line = [sys.executable, "-m", "baobab_owl", "query", ontology, "--scores", scores, "--json"]
+    printed = json.loads(subprocess.check_output(line))
+    returned = msgspec.to_builtins(baobab_owl.query(ontology, scores=scores))
+    assert printed | {"seconds": 0} == returned | {"seconds": 0}
+
+
+def test_scores_may_be_a_mapping_of_classes_and_properties(ontology):
+    rows = baobab_owl.query(ontology, scores=FLU | {("ann", "met", "bob"): 0.25}).results
+    assert [(row.object, row.lower) for row in rows if row.property] == [(ward.NS + "bob", pytest.approx(0.25))]
+    assert flu(ontology, scores=FLU) == pytest.approx(ward.flu_posterior())
+    assert flu(ontology, scores=FLU, families=[["Flu", "Cold"]]) == pytest.approx(0.7 / 0.9)
+    assert flu(ontology, scores=FLU, given="ann Type Ill") == pytest.approx(0.56 / 0.62)
+
+
+def test_graphs_and_owlready2_ontologies(tmp_path):
+    graph = rdflib.Graph().parse(data=TURTLE)
+    assert flu(graph, scores=FLU) == pytest.approx(ward.flu_posterior())
+    graph.serialize(tmp_path / "ward.owl", format="xml")
+    world = pytest.importorskip("owlready2").World()
+    loaded = world.get_ontology(str(tmp_path / "ward.owl")).load()
+    assert flu(loaded, scores=FLU) == pytest.approx(ward.flu_posterior())
+
+
+def test_compile_returns_the_circuit_and_reports_progress(ontology):
+    heard = []
+    compiled = baobab_owl.compile(ontology, scores=FLU, atoms="scored", progress=heard.append)
+    assert (compiled.models, compiled.circuit.circuit.variables) == ("3", 2)
+    assert "Reading" in heard[0].stage
+
+
+def test_check(ontology):
+    result = baobab_owl.check(ontology, given="Tall SubClassOf Flu and Cold")
+    assert (result.compilable, result.unsatisfiable_classes) == (True, [ward.NS + "Tall"])
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"scores": {("ann", "Flu"): 1.5}}, "1.5"),
+        ({"scores": {"ann": 0.5}}, r"by \(individual, class\)"),
+        ({"unique_name": True}, "unknown field `unique_name`"),
+        ({"timeout": -1}, "timeout"),
+    ],
+)
+def test_bad_arguments(ontology, options, words):
+    with pytest.raises(baobab_owl.InputError, match=words):
+        baobab_owl.query(ontology, **options)
+
+
+def test_over_budget_and_on_again(ontology):
+    with pytest.raises(baobab_owl.OverBudget):
+        baobab_owl.compile(baobab_owl.Source("hard.ofn", ward.pigeonhole()), timeout=0.3)
+    assert flu(ontology, scores=FLU) == pytest.approx(ward.flu_posterior())
