@@ -43,10 +43,10 @@ class Failure(msgspec.Struct, frozen=True):
 class Status(msgspec.Struct, frozen=True):
     id: str
     state: State
-    progress: Progress | None
-    result: msgspec.Raw
+    progress: Progress | None = None
+    result: msgspec.Raw = msgspec.field(default_factory=lambda: msgspec.Raw(b"null"))
     """The answer as JSON. While the job runs, the latest partial one."""
-    error: Failure | None
+    error: Failure | None = None
 
 
 class Job:
@@ -55,7 +55,7 @@ class Job:
         self._view = view
         self._request: Request | None = request
         self._topic = request.topic()
-        self._status = Status(self.id, "queued", None, msgspec.Raw(b"null"), None)
+        self._status = Status(self.id, "queued")
         self._cancel = threading.Event()
         self._changed = threading.Condition()
         self._reported = self._status
