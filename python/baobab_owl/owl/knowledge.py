@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import msgspec
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from baobab_owl.errors import Location
 from baobab_owl.owl import model as m
+from baobab_owl.owl.names import Names
 from baobab_owl.owl.ontology import Ontology, Statement
 
 
@@ -66,3 +68,9 @@ class KnowledgeBase:
     individuals: list[m.NamedIndividual] = field(default_factory=list)
     """Every named individual: the ontology's, and those that scores and given facts introduce."""
     notes: list[str] = field(default_factory=list)
+    families: list[tuple[m.Class, ...]] = field(default_factory=list)
+    """The classes of each family that `Scores.family` numbers."""
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.ontology, self.individuals)

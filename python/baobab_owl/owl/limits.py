@@ -13,6 +13,8 @@ IMPORT_DEPTH = 64
 DOCUMENTS = 2_000
 XML_ENTITIES = 1_000
 """How many may be declared. The XML parser itself stops them from growing a document a hundredfold."""
+CELLS = 50_000_000
+"""The rows times the columns of one table."""
 NETWORK_SECONDS = 30
 
 

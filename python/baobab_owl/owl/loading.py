@@ -5,7 +5,7 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,9 @@ from baobab_owl.owl.ontology import Document, Ontology
 from baobab_owl.owl.sources import Text, read_file
 
 __all__ = ["Text", "as_texts", "load"]
+
+_recent: dict[tuple[Text, int], Document] = {}
+"""The last load's in-memory documents. An editor sends them all again when one has changed."""
 
 
 def load(*sources: Any, network: bool = False, sealed: bool = False, skip_missing_imports: bool = False) -> Ontology:
@@ -36,7 +39,7 @@ def load(*sources: Any, network: bool = False, sealed: bool = False, skip_missin
         for source in sources:
             if not isinstance(source, str | os.PathLike):
                 for text in as_texts(source):
-                    loader.add(loader.read(text, "file:///" + text.name.replace(" ", "%20").lstrip("/")))
+                    loader.add(loader.read_text(text))
             elif sealed:
                 raise InputError("send the document's content, not its path", Location(str(source)))
             elif str(source).startswith(("http://", "https://")):
@@ -44,6 +47,8 @@ def load(*sources: Any, network: bool = False, sealed: bool = False, skip_missin
             else:
                 loader.add(loader.read_path(Path(source)))
         loader.add_imports()
+        _recent.clear()
+        _recent.update(loader.texts)
         return loader.finish()
 
 
@@ -95,6 +100,7 @@ class _Loader:
         self._by_path: dict[Path, _Entry] = {}
         self._catalogs: dict[Path, None] = {}
         self._scopes = 0
+        self.texts: dict[tuple[Text, int], Document] = {}
 
     def read(self, text: Text, base: str) -> _Entry:
         limits.check_size(len(text.content), text.name)
@@ -102,6 +108,18 @@ class _Loader:
         found = syntaxes.read(text, base, self._scopes)
         self._scopes += 1
         return _Entry(found, None) if isinstance(found, Document) else _Entry(found.document, found)
+
+    def read_text(self, text: Text) -> _Entry:
+        key = (text, self._scopes)
+        if document := _recent.get(key):
+            self._scopes += 1
+        else:
+            entry = self.read(text, "file:///" + text.name.replace(" ", "%20").lstrip("/"))
+            if entry.draft:
+                return entry
+            document = entry.document
+        self.texts[key] = document
+        return _Entry(replace(document, notes=[*document.notes]), None)
 
     def read_path(self, path: Path) -> _Entry:
         real = Path(os.path.realpath(path))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import TypeVar
 
@@ -74,10 +75,10 @@ class Ontology:
 
     def entities(self, kind: type[E]) -> list[E]:
         """The entities of one kind that are declared or used in a logical axiom, without OWL's own, by IRI."""
-        found = (entity for entity in self._signature if isinstance(entity, kind))
-        return sorted((entity for entity in found if not entity.iri.startswith(m.OWL)), key=lambda e: e.iri)
+        found = [entity for entity in self.signature if isinstance(entity, kind) and not entity.iri.startswith(m.OWL)]
+        return sorted(found, key=attrgetter("iri"))
 
     @cached_property
-    def _signature(self) -> set[m.Entity]:
+    def signature(self) -> set[m.Entity]:
         declared = {s.axiom.entity for s in self.statements if isinstance(s.axiom, m.Declaration)}
         return declared | m.signature(s.axiom for s in self.logical)

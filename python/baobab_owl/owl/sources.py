@@ -1,6 +1,6 @@
 """Input as bytes or text, with the name that messages call it by."""
 
-import codecs
+import json
 from pathlib import Path
 
 import msgspec
@@ -16,13 +16,12 @@ class Text(msgspec.Struct, frozen=True):
     content: str | bytes
 
     def decoded(self, errors: str = "strict") -> str:
-        """The content as text: UTF-8, or UTF-16 where a byte order mark says so."""
+        """The content as text. Bytes may be in any Unicode encoding."""
         content = self.content
         if isinstance(content, str):
             return content.removeprefix("\ufeff")
-        wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         try:
-            return content.decode("utf-16" if wide else "utf-8-sig", errors)
+            return content.decode(json.detect_encoding(content), errors)
         except UnicodeDecodeError as error:
             location = Location(self.name, content.count(b"\n", 0, error.start) + 1)
             raise InputError("this is not UTF-8 text; save the file with the encoding UTF-8", location) from None

@@ -42,6 +42,10 @@ def read(text: Text, base: str, scope: int) -> Document | Draft:
             from baobab_owl.owl.rdf import turtle
 
             return RdfDraft(turtle.read(text.decoded(), text.name, base), text.name, syntax, scope)
+        case "Manchester":
+            from baobab_owl.owl.manchester.documents import ManchesterDraft
+
+            return ManchesterDraft(text.decoded(), text.name, scope)
         case "JSON-LD":
             from baobab_owl.owl.rdf.libraries import read_json_ld
 

@@ -74,6 +74,8 @@ class RdfDraft:
         self._types: defaultdict[Term, list[str]] = defaultdict(list)
         self._unused: dict[Triple, None] = {}
         self._undeclared: dict[str, None] = {}
+        self._cited: set[Term] = set()
+        """What an ontology header refers to, such as its prior version."""
         self._sort_triples()
         self._header = self._read_header()
 
@@ -98,10 +100,9 @@ class RdfDraft:
     def _read_header(self) -> str | None:
         document, candidates = self.document, self._types[OWL + "Ontology"]
         links = [triple for triple in self._main if triple[1] in (OWL + "imports", OWL + "versionIRI")]
-        if len(candidates) > 1:
-            ontologies = set(candidates)
-            mentioned = {value for subject, _, value in self._main if subject != value and subject in ontologies}
-            candidates = sorted(candidates, key=mentioned.__contains__)
+        if len(ontologies := set(candidates)) > 1:
+            self._cited = {value for subject, _, value in self._main if subject != value and subject in ontologies}
+            candidates = sorted(candidates, key=self._cited.__contains__)
         header = next(iter(candidates or [subject for subject, _, _ in links]), None)
         document.iri = None if header is None or is_blank(header) else header
         for subject, predicate, value in links:
@@ -163,9 +164,8 @@ class RdfDraft:
             if kind in _NODE_AXIOMS and (axiom := self._attempt((node, TYPE, kind), self._node_axiom)):
                 statements.append(Statement(axiom, self._annotations(node), self._at((node, TYPE, kind))))
         for node, parts in self._parts.items():
-            if ON_PROPERTY in parts and not is_blank(node):
-                triple = (node, ON_PROPERTY, parts[ON_PROPERTY])
-                if axiom := self._attempt(triple, self._named_restriction):
+            for on in () if node.startswith("_:") else parts.keys() & (ON_PROPERTY, OWL + "onDatatype"):
+                if axiom := self._attempt(triple := (node, on, parts[on]), self._named_restriction):
                     statements.append(Statement(axiom, (), self._at(triple)))
 
     def _is_about_holder(self, triple: Triple) -> bool:
@@ -260,7 +260,7 @@ class RdfDraft:
             return m.AnnotationAssertion(deprecated, read.resource(subject), m.Literal("true", XSD + "boolean"))
         if value == RDF + "Property" and self._kinds.property(subject):
             return None
-        if value == OWL + "Ontology" and subject in self.document.imports:
+        if value == OWL + "Ontology" and (subject in self.document.imports or subject in self._cited):
             return None
         raise Malformed
 
@@ -372,7 +372,9 @@ class RdfDraft:
             return m.DisjointClasses(tuple(map(read.class_expression, members)))
         return self._of_properties(members, m.DisjointObjectProperties, m.DisjointDataProperties)
 
-    def _named_restriction(self, node: str, *_: Term) -> m.Axiom:
+    def _named_restriction(self, node: str, on: str, _: Term) -> m.Axiom:
+        if on != ON_PROPERTY:
+            return m.DatatypeDefinition(m.Datatype(node), self._read.complex_data_range(node))
         for predicate in self._parts[node]:
             if predicate in RESTRICTIONS:
                 return m.EquivalentClasses((m.Class(node), self._read.restriction(node, predicate)))

@@ -1,0 +1,139 @@
+"""Puts an ontology, its scores and the caller's options together as a knowledge base."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from baobab_owl.errors import InputError, Location
+from baobab_owl.owl import iris, scoring, tables, vocabulary
+from baobab_owl.owl import model as m
+from baobab_owl.owl.knowledge import Assumptions, KnowledgeBase, Scores, UncertainAxiom
+from baobab_owl.owl.loading import without_collector
+from baobab_owl.owl.names import Names
+from baobab_owl.owl.ontology import Ontology, Statement
+
+Family = str | Sequence[str | m.Class]
+"""Its classes, as a list or as one text with commas."""
+
+
+@without_collector()
+def knowledge_base(
+    ontology: Ontology,
+    scores: Iterable[tables.Source] = (),
+    families: Iterable[Family] = (),
+    independent: bool = False,
+    given: Iterable[str | m.Axiom] = (),
+    unique_names: bool = False,
+    closed: Iterable[str | m.ObjectProperty] = (),
+    closed_domain: bool = False,
+) -> KnowledgeBase:
+    """The scores and options that the ontology stores are added to those given here.
+
+    Args:
+        scores: score tables.
+        families: groups of classes of which exactly one holds, such as those of a softmax.
+        independent: take scores that sum to 1 over disjoint classes as independent evidence, without asking.
+        given: facts and axioms that are added to the ontology, in Manchester syntax.
+        closed: object properties whose known fillers are the only ones.
+    """
+    names, options = Names(ontology), vocabulary.read_options(ontology)
+    kb = KnowledgeBase(ontology, [], notes=list(ontology.notes))
+    _sort_axioms(kb)
+    parts = [_stored_scores(ontology, names), *(tables.read(source, names) for source in scores)]
+    parts = [part for part in parts if len(part)]
+    facts = [statement for fact in given for statement in _given(fact, names)]
+    kb.certain += facts
+
+    kb.families = _families([*options.families, *((family, Location("--family")) for family in families)], names)
+    kb.scores = scoring.join(parts)
+    scoring.refuse_duplicates(kb.scores, names)
+    scoring.apply_families(kb.scores, kb.families, names)
+    if not (independent or vocabulary.INDEPENDENT_SCORES in options.flags):
+        in_families = {member for family in kb.families for member in family}
+        for part in parts:
+            kb.notes += scoring.check_for_softmax(part, in_families, kb.certain, names)
+
+    roles = [
+        role if isinstance(role, m.ObjectProperty) else names.resolve(role, m.ObjectProperty, location)
+        for role, location in (*options.closed, *((role, Location("--closed")) for role in closed))
+    ]
+    kb.assumptions = Assumptions(
+        unique_names or vocabulary.UNIQUE_NAMES in options.flags,
+        tuple(dict.fromkeys(roles)),
+        closed_domain or vocabulary.CLOSED_DOMAIN in options.flags,
+    )
+    known = ontology.entities(m.NamedIndividual)
+    mentioned = [entity for entity in m.signature(s.axiom for s in facts) if isinstance(entity, m.NamedIndividual)]
+    kb.individuals = list(dict.fromkeys([*known, *names.introduced, *sorted(mentioned, key=lambda each: each.iri)]))
+    if known and names.introduced:
+        kb.notes.append(f"Not in the ontology, so taken as new individuals: {scoring.listed(names.introduced, names)}.")
+    kb.names = names
+    return kb
+
+
+def _sort_axioms(kb: KnowledgeBase) -> None:
+    """Tell certain axioms from uncertain ones. Each DISPONTE annotation is an independent reason for its axiom.
+
+    An ontology is a set, so a statement that is repeated with the very same annotations counts once.
+    """
+    seen = set()
+    lookalikes: dict[str, Location | None] = {}
+    for statement in kb.ontology.logical:
+        if not statement.annotations:
+            kb.certain.append(statement)
+            continue
+        if vocabulary.is_of_world(statement):
+            continue
+        annotations = dict.fromkeys(statement.annotations)
+        values = [each.value for each in annotations if vocabulary.DISPONTE.fullmatch(each.property.iri)]
+        if not values:
+            kb.certain.append(statement)
+            for iri in (each.property.iri for each in annotations):
+                if iris.local_name(iri).lower() == "probability":
+                    lookalikes.setdefault(iri, statement.location)
+        elif (key := m.unordered((statement.axiom, statement.annotations))) not in seen:
+            seen.add(key)
+            kb.uncertain += [UncertainAxiom(statement, vocabulary.probability(v, statement.location)) for v in values]
+    advice = "an uncertain axiom is annotated with https://ml.unife.it/disponte#probability"
+    for iri, location in lookalikes.items():
+        if iri == vocabulary.PROBABILITY.iri:
+            raise InputError(f"{iri} belongs on a score, not on a logical axiom; {advice}", location)
+        kb.notes.append(f"{location}: axioms annotated with {iri} are taken as certain; {advice}.")
+
+
+def _stored_scores(ontology: Ontology, names: Names) -> Scores:
+    scores, locations = scoring.ScoreList(), []
+    for subject, predicate, value, probability, location in vocabulary.read_scores(ontology):
+        kind = m.Class if value is None else m.ObjectProperty
+        scores.add(
+            names.introduce(f"<{subject}>", location),
+            names.resolve(predicate, kind, location),  # type: ignore[arg-type]
+            None if value is None else names.introduce(value, location),
+            probability,
+        )
+        locations.append(location)
+    return scores.finish(locations.__getitem__)
+
+
+def _given(fact: str | m.Axiom, names: Names) -> list[Statement]:
+    from baobab_owl.owl.manchester import parse_axiom
+
+    axioms = parse_axiom(fact, names, "--given", introduce=True) if isinstance(fact, str) else [fact]
+    return [Statement(axiom, (), Location("--given")) for axiom in axioms if not isinstance(axiom, m.NON_LOGICAL)]
+
+
+def _families(families: Iterable[tuple[Family, Location]], names: Names) -> list[tuple[m.Class, ...]]:
+    found: dict[frozenset[m.Class], tuple[m.Class, ...]] = {}
+    taken: set[m.Class] = set()
+    for family, location in families:
+        members = re.findall(r"\s*((?:'[^']*'|<[^>]*>|[^,\s])[^,]*)", family) if isinstance(family, str) else family
+        classes = [each if isinstance(each, m.Class) else names.resolve(each, m.Class, location) for each in members]
+        if frozenset(classes) in found:
+            continue
+        for each in classes:
+            if each in taken:
+                raise InputError(f"{names.short(each)} is named twice; a class is in at most one family", location)
+            taken.add(each)
+        if len(classes) < 2:
+            raise InputError("a family needs at least two classes, separated by commas", location)
+        found[frozenset(classes)] = tuple(classes)
+    return list(found.values())

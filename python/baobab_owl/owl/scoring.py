@@ -1,0 +1,149 @@
+"""Puts scores together: from several sources, once per atom, and in families."""
+
+from array import array
+from bisect import bisect
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baobab_owl.errors import InputError, Location
+from baobab_owl.owl import model as m
+from baobab_owl.owl import told
+from baobab_owl.owl.knowledge import Scores
+from baobab_owl.owl.names import Names
+from baobab_owl.owl.ontology import Statement
+
+ROUNDING = 0.0201
+"""How far from 1 a softmax's scores may sum once they are rounded for a table."""
+
+
+class ScoreList:
+    """Collects scores one at a time."""
+
+    def __init__(self) -> None:
+        self._individuals: dict[m.NamedIndividual, int] = {}
+        self._predicates: dict[m.Class | m.ObjectProperty, int] = {}
+        self._atoms = array("i")
+        self._probabilities = array("d")
+
+    def add(
+        self,
+        subject: m.NamedIndividual,
+        predicate: m.Class | m.ObjectProperty,
+        value: m.NamedIndividual | None,
+        probability: float,
+    ) -> None:
+        individuals, predicates = self._individuals, self._predicates
+        self._atoms.append(individuals.setdefault(subject, len(individuals)))
+        self._atoms.append(predicates.setdefault(predicate, len(predicates)))
+        self._atoms.append(individuals.setdefault(value, len(individuals)) if value else -1)
+        self._probabilities.append(probability)
+
+    def finish(self, locate: Callable[[int], Location | None]) -> Scores:
+        subject, predicate, value = np.array(self._atoms, np.int32).reshape(-1, 3).T.copy()
+        individuals, predicates, family = list(self._individuals), list(self._predicates), np.full_like(subject, -1)
+        return Scores(individuals, predicates, subject, predicate, value, np.array(self._probabilities), family, locate)
+
+
+def join(parts: Sequence[Scores]) -> Scores:
+    """The rows of all parts, in order."""
+    if len(parts) < 2:
+        return parts[0] if parts else Scores()
+    individuals = {each: n for n, each in enumerate(dict.fromkeys(i for part in parts for i in part.individuals))}
+    predicates = {each: n for n, each in enumerate(dict.fromkeys(p for part in parts for p in part.predicates))}
+    renumbered = [np.array([*map(individuals.get, part.individuals), -1], np.int32) for part in parts]
+    starts, locators = [0, *accumulate(map(len, parts))], [part.locate for part in parts]
+
+    def locate(row: int) -> Location | None:
+        part = bisect(starts, row) - 1
+        return locators[part](row - starts[part])
+
+    return Scores(
+        list(individuals),
+        list(predicates),
+        np.concatenate([numbers[part.subject] for part, numbers in zip(parts, renumbered, strict=True)]),
+        np.concatenate([np.array([*map(predicates.get, part.predicates)], np.int32)[part.predicate] for part in parts]),
+        np.concatenate([numbers[part.object] for part, numbers in zip(parts, renumbered, strict=True)]),
+        np.concatenate([part.probability for part in parts]),
+        np.concatenate([part.family for part in parts]),
+        locate,
+    )
+
+
+def refuse_duplicates(scores: Scores, names: Names) -> None:
+    keys = scores.subject.astype(np.int64)
+    keys *= len(scores.predicates)
+    keys += scores.predicate
+    keys *= len(scores.individuals) + 1
+    keys += scores.object
+    if (keys[1:] > keys[:-1]).all():
+        return
+    order = np.argsort(keys, kind="stable")
+    repeats = order[1:][keys[order[1:]] == keys[order[:-1]]]
+    if len(repeats):
+        again = int(repeats.min())
+        first = int(np.argmax(keys == keys[again]))
+        named = [scores.individuals[index] for index in (scores.subject[again], scores.object[again]) if index >= 0]
+        atom = f"{names.short(scores.predicates[scores.predicate[again]])}({', '.join(map(names.short, named))})"
+        raise InputError(f"{atom} is scored twice, here and at {scores.locate(first)}; keep one", scores.locate(again))
+
+
+def _rows_of(scores: Scores, classes: Sequence[m.Class]) -> NDArray[np.bool_]:
+    wanted = set(classes)
+    return np.array([predicate in wanted for predicate in scores.predicates], bool)[scores.predicate]
+
+
+def apply_families(scores: Scores, families: Sequence[Sequence[m.Class]], names: Names) -> None:
+    """Number each family's rows, and turn each individual's scores in it into shares."""
+    for number, classes in enumerate(families):
+        rows = _rows_of(scores, classes)
+        subjects = scores.subject[rows]
+        counts, sums = np.bincount(subjects), np.bincount(subjects, scores.probability[rows])
+        faulty = ((counts < len(classes)) | (sums == 0))[subjects]
+        if faulty.any():
+            row = int(np.flatnonzero(rows)[np.argmax(faulty)])
+            present = {scores.predicates[p] for p in scores.predicate[rows & (scores.subject == scores.subject[row])]}
+            missing = [each for each in classes if each not in present]
+            who, family = names.short(scores.individuals[scores.subject[row]]), listed(classes, names)
+            message = f"the scores of {who} in the family {family} are all 0, but one of its classes must hold"
+            if missing:
+                message = f"{who} has no score for {listed(missing, names)}; score all of the family {family}, or none"
+            raise InputError(message, scores.locate(row))
+        scores.probability[rows] /= sums[subjects]
+        scores.family[rows] = number
+
+
+def check_for_softmax(scores: Scores, taken: set[m.Class], certain: list[Statement], names: Names) -> Iterator[str]:
+    """Stop at scores that look like an undeclared family, or yield a hint if too few individuals show it.
+
+    Scores look so if, over some disjoint classes, those of every individual sum to 1. Where all are 0 or 1, both
+    readings agree.
+    """
+    classes = [each for each in scores.predicates if isinstance(each, m.Class) and each not in taken]
+    for group in told.disjoint_groups(classes, certain):
+        rows = _rows_of(scores, group)
+        subjects, values = scores.subject[rows], scores.probability[rows]
+        several = np.bincount(subjects) > 1
+        sums = np.bincount(subjects, values)[several]
+        if not len(sums) or (abs(sums - 1) > ROUNDING).any() or ((values == 0) | (values == 1)).all():
+            continue
+        members = ",".join(map(names.short, group))
+        whose = f"{len(sums):,} individuals" if len(sums) > 1 else names.short(scores.individuals[np.argmax(several)])
+        finding = f"scores of {whose} sum to 1 over the disjoint classes {listed(group, names)}"
+        option = f'--family "{members}"' if " " in members else f"--family {members}"
+        if len(sums) < 3:
+            yield f"The {finding}. They are read as independent evidence; if they are one choice, pass {option}."
+            continue
+        location = scores.locate(int(np.argmax(rows)))
+        raise InputError(
+            f"the {finding}, which is ambiguous. If they are one choice, as from a softmax, pass {option}; "
+            "if each is evidence of its own, pass --independent.",
+            location and Location(location.source),
+        )
+
+
+def listed(entities: Sequence[m.Entity], names: Names, most: int = 6) -> str:
+    more = f" and {len(entities) - most:,} more" if len(entities) > most else ""
+    return ", ".join(map(names.short, entities[:most])) + more

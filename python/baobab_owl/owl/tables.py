@@ -1,0 +1,280 @@
+"""Score tables: long ones with a row per atom, and wide ones with a row per individual and a column per class."""
+
+import math
+import re
+from array import array
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from baobab_owl import progress
+from baobab_owl.errors import InputError, Location
+from baobab_owl.owl import limits, sheets
+from baobab_owl.owl import model as m
+from baobab_owl.owl.knowledge import Scores
+from baobab_owl.owl.names import Names, UnknownName
+from baobab_owl.owl.ontology import Ontology
+from baobab_owl.owl.scoring import ScoreList, refuse_duplicates
+from baobab_owl.owl.sheets import Rows, Sheet, Source
+
+__all__ = ["Preview", "Rows", "Source", "preview", "read"]
+
+
+_HEADINGS = {
+    "individual": ("individual", "subject", "instance", "entity", "id", "name", "iri"),
+    "class": ("class", "type", "concept"),
+    "property": ("property", "predicate", "relation", "role"),
+    "object": ("object", "target", "value"),
+    "probability": ("probability", "score", "prob", "confidence", "p"),
+}
+"""The columns of a long table, each with its other headings in order of preference."""
+_PERCENT = re.compile(r"[\s_]*(?:\((?:in )?%\)|\[%\]|(?:in )?%|\(percent\))$", re.IGNORECASE)
+_LAYOUTS = (
+    "A score table has the header individual,class,probability or subject,property,object,probability, "
+    "or a row per individual and a column per class"
+)
+
+
+class ScoredAtom(msgspec.Struct, omit_defaults=True, kw_only=True, gc=False):
+    individual: str
+    class_: str | None = msgspec.field(default=None, name="class")
+    property: str | None = None
+    object: str | None = None
+    probability: float
+    line: int | None = None
+
+
+class Unmatched(msgspec.Struct):
+    """A name that fits no entity, or several, where it first occurs."""
+
+    name: str
+    message: str
+    suggestions: list[str]
+    line: int | None
+    column: int | str | None
+
+
+class Preview(msgspec.Struct):
+    rows: list[ScoredAtom]
+    unmatched: list[Unmatched]
+    new_individuals: list[str]
+
+
+def read(source: Source, names: Names) -> Scores:
+    """The scores in a table. Individuals that it introduces are added to `names`."""
+    return _Table(source, names, None).read()
+
+
+def preview(source: Source, ontology: Ontology) -> Preview:
+    """What importing a table would do. Unmatched names are listed, and other faults are errors as in `read`."""
+    names, unmatched = Names(ontology), dict[str, Unmatched]()
+    scores = _Table(source, names, unmatched).read()
+    refuse_duplicates(scores, names)
+    rows = []
+    for row, probability in enumerate(scores.probability.tolist()):
+        location, predicate = scores.locate(row), scores.predicates[scores.predicate[row]]
+        subject = scores.individuals[scores.subject[row]].iri
+        rows.append(atom := ScoredAtom(individual=subject, probability=probability, line=location and location.line))
+        if isinstance(predicate, m.Class):
+            atom.class_ = predicate.iri
+        else:
+            atom.property, atom.object = predicate.iri, scores.individuals[scores.object[row]].iri
+    return Preview(rows, list(unmatched.values()), [individual.iri for individual in names.introduced])
+
+
+def _heading(cell: str) -> str:
+    return re.sub(r"[\s_-]*(?<=.)(iri|name|id)$|s$(?<!ss)", "", _PERCENT.sub("", cell).casefold())
+
+
+def _columns(header: list[str]) -> dict[str, int]:
+    """Where the columns of a long table are."""
+    headings = [_heading(cell) for cell in header]
+    found = {role: next((headings.index(h) for h in usual if h in headings), -1) for role, usual in _HEADINGS.items()}
+    return {role: column for role, column in found.items() if column >= 0}
+
+
+def _is_long(columns: dict[str, int]) -> bool:
+    return "probability" in columns and ("class" in columns or columns.keys() >= {"property", "object"})
+
+
+class _Table:
+    def __init__(self, source: Source, names: Names, unmatched: dict[str, Unmatched] | None) -> None:
+        self._names, self._unmatched = names, unmatched
+        self._sheet: Sheet = sheets.read(source, self._is_header)
+        self._percentages = [_PERCENT.search(cell) is not None for cell in self._sheet.header]
+        self._unsure_percentage: Location | None = None
+        self._seen_percentage = False
+        self._known: dict[tuple[Any, str], Any] = {}
+
+    def _is_header(self, cells: list[str]) -> bool:
+        if _is_long(_columns(cells)):
+            return True
+        headings = [cell for cell in cells[1:] if cell]
+        return 2 * sum(map(self._is_class, headings)) > len(headings)
+
+    def _is_class(self, heading: str) -> bool:
+        try:
+            return self._names.find(_PERCENT.sub("", heading), m.Class) is not None
+        except UnknownName:
+            return True
+
+    def read(self) -> Scores:
+        columns = _columns(self._sheet.header)
+        scores = self._read_long(columns) if _is_long(columns) else self._read_wide()
+        if self._unsure_percentage and not self._seen_percentage:
+            message = "the heading says percent, but no value is above 1; write each with its % sign, or drop it there"
+            raise InputError(message, self._unsure_percentage)
+        return scores
+
+    def _named(self, kind: Any, cell: Any, line: int, column: int) -> Any:
+        """The entity in a cell, or None if a preview finds none."""
+        name = sheets.text(cell)
+        if (kind, name) not in self._known:
+            location = self._sheet.at(line, column)
+            if not name:
+                raise InputError("this cell is blank, but the row needs a name here", location)
+            if "\n" in name:
+                raise InputError("this name runs over several lines; is a quotation left open?", location)
+            try:
+                if kind is m.NamedIndividual:
+                    self._known[kind, name] = self._names.introduce(name, location)
+                else:
+                    self._known[kind, name] = self._names.resolve(name, kind, location)
+            except UnknownName as error:
+                if self._unmatched is None:
+                    raise
+                self._unmatched[name] = Unmatched(name, error.message, [*error.suggestions], line, location.column)
+                self._known[kind, name] = None
+        return self._known[kind, name]
+
+    def _probability(self, cell: Any, line: int, column: int) -> float:
+        """A cell's probability, or NaN if it is blank."""
+        try:
+            value = sheets.number(cell)
+        except ValueError:
+            message = f"{sheets.text(cell)[:40]!r} is no probability; write 0.25, 0,25 or 25%, or leave it blank"
+            raise InputError(message, self._sheet.at(line, column)) from None
+        if value is None:
+            return math.nan
+        if self._percentages[column] and "%" not in str(cell):
+            self._seen_percentage |= value > 1
+            if value:
+                self._unsure_percentage = self._unsure_percentage or self._sheet.at(line, column)
+            value /= 100
+        if not 0 <= value <= 1:
+            hint = (
+                f"; for a percentage, write {sheets.text(cell)}%" if 1 < value <= 100 and "%" not in str(cell) else ""
+            )
+            message = f"the probability {sheets.text(cell)[:40]} is outside [0, 1]{hint}"
+            raise InputError(message, self._sheet.at(line, column))
+        return value
+
+    def _read_long(self, columns: dict[str, int]) -> Scores:
+        sheet, scores = self._sheet, ScoreList()
+        headings = [_heading(cell) for cell in sheet.header]
+        for column in columns.values():
+            if headings.count(headings[column]) > 1 and sheet.header.count(sheet.header[column]) > 1:
+                raise InputError("two columns have this heading; keep one", sheet.at(sheet.header_line, column))
+        spare = [column for column, cell in enumerate(sheet.header) if cell and column not in columns.values()]
+        if "individual" not in columns and len(spare) != 1:
+            raise InputError(f"no column is headed individual. {_LAYOUTS}.", Location(sheet.name, sheet.header_line))
+        who = columns["individual"] if "individual" in columns else spare[0]
+        chance, of_class = columns["probability"], columns.get("class")
+        of_property = columns.get("property") if "object" in columns else None
+        named, lines = self._named, array("i")
+        for line, cells in sheet.rows:
+            if not line % 50_000:
+                progress.report(f"Reading {sheet.name}", line)
+            subject, value = named(m.NamedIndividual, cells[who], line, who), None
+            is_edge = of_property is not None and (of_class is None or sheets.text(cells[of_property]))
+            if of_property is not None and is_edge:
+                if of_class is not None and sheets.text(cells[of_class]):
+                    raise InputError("a row scores a class or a property, not both", sheet.at(line, of_class))
+                predicate = named(m.ObjectProperty, cells[of_property], line, of_property)
+                value = named(m.NamedIndividual, cells[columns["object"]], line, columns["object"])
+            else:
+                predicate = named(m.Class, cells[columns["class"]], line, columns["class"])
+            probability = self._probability(cells[chance], line, chance)
+            if subject and predicate and (value or not is_edge) and probability == probability:
+                scores.add(subject, predicate, value, probability)
+                lines.append(line)
+        return scores.finish(lambda row: Location(sheet.name, lines[row]))
+
+    def _wide_columns(self) -> tuple[int, dict[int, m.Class | None]]:
+        """The individuals' column, and the class of each other column. Unnamed ones before it hold row numbers."""
+        sheet, header = self._sheet, self._sheet.header
+        headed = [i for i, cell in enumerate(header) if _heading(cell) in _HEADINGS["individual"]]
+        first = next(i for i, cell in enumerate(header) if cell)
+        guess = first if not first or not self._is_class(header[first]) else first - 1
+        who = next((i for i in headed if not self._is_class(header[i])), guess)
+        others = [i for i, cell in enumerate(header) if i != who and (cell or i > who)]
+        where = Location(sheet.name, sheet.header_line)
+        if any(sheets.is_number(header[i]) and not self._is_class(header[i]) for i in others):
+            raise InputError(f"the table seems to have no header. {_LAYOUTS}.", where)
+        if not any(self._is_class(header[i]) for i in others) and (self._unmatched is None or not others):
+            try:
+                self._names.resolve(header[others[0]] if others else header[0], m.Class)
+            except UnknownName as error:
+                raise InputError(f"no heading is a class ({error.message}). {_LAYOUTS}.", where) from None
+            raise InputError(f"there is no column of individuals. {_LAYOUTS}.", where)
+        return who, {
+            i: self._named(m.Class, _PERCENT.sub("", header[i]), sheet.header_line, i) if header[i] else None
+            for i in others
+        }
+
+    def _read_wide(self) -> Scores:
+        sheet = self._sheet
+        who, classes = self._wide_columns()
+        columns = [column for column, found in classes.items() if found]
+        unheaded = [column for column in classes if not sheet.header[column]]
+        contiguous = columns == list(range(who + 1, len(sheet.header)))
+        quick = contiguous and not any(self._percentages)
+        individuals: dict[m.NamedIndividual, int] = {}
+        subjects, lines, values = array("i"), array("i"), array("d")
+        for line, cells in sheet.rows:
+            if not line % 10_000:
+                progress.report(f"Reading {sheet.name}", line)
+            if len(values) > limits.CELLS:
+                raise InputError(f"the table has over {limits.CELLS:,} cells, which is the limit", Location(sheet.name))
+            for column in unheaded:
+                if sheets.text(cells[column]):
+                    raise InputError("this value is in a column with no heading", sheet.at(line, column))
+            if subject := self._named(m.NamedIndividual, cells[who], line, who):
+                row = _plain_probabilities(cells[who + 1 :]) if quick else None
+                values.extend(row or [self._probability(cells[column], line, column) for column in columns])
+                subjects.append(individuals.setdefault(subject, len(individuals)))
+                lines.append(line)
+        grid = np.frombuffer(values).reshape(len(lines), len(columns))
+        scored = ~np.isnan(grid)
+        predicates = list(dict.fromkeys(found for found in classes.values() if found))
+        numbers = {predicate: number for number, predicate in enumerate(predicates)}
+        of_column = np.array([numbers[found] for found in classes.values() if found], np.int32)
+        nothing = np.full(np.count_nonzero(scored), -1, np.int32)
+
+        def locate(row: int) -> Location:
+            place = int(np.searchsorted(ends, row, "right"))
+            skipped = row - (ends[place - 1] if place else 0)
+            return sheet.at(lines[place], columns[np.flatnonzero(scored[place])[skipped]])
+
+        counts = scored.sum(axis=1)
+        ends = counts.cumsum()
+        return Scores(
+            list(individuals),
+            [*predicates],
+            np.repeat(np.array(subjects, np.int32), counts),
+            np.broadcast_to(of_column, grid.shape)[scored],
+            nothing,
+            grid[scored],
+            nothing.copy(),
+            locate,
+        )
+
+
+def _plain_probabilities(cells: sheets.Cells) -> list[float] | None:
+    """A whole row at once, if each cell is a plain number in [0, 1]."""
+    try:
+        row = list(map(float, cells))
+    except (TypeError, ValueError):
+        return None
+    return row if row and sum(row) >= 0 and min(row) >= 0 and max(row) <= 1 else None

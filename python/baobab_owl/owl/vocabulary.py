@@ -1,0 +1,180 @@
+"""Scores, options and results as annotations in an ontology. The plugin writes the same; see docs/vocabulary.md."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from baobab_owl.errors import InputError, Location
+from baobab_owl.owl import model as m
+from baobab_owl.owl.ontology import Document, Ontology, Statement
+
+NAMESPACE = "urn:baobab-owl:vocab#"
+VERSION = 1
+
+
+def _term(name: str) -> m.AnnotationProperty:
+    return m.AnnotationProperty(NAMESPACE + name)
+
+
+FORMAT_VERSION = _term("formatVersion")
+SCORED_CLASS, SCORED_VALUE = _term("scoredClass"), _term("scoredValue")
+PROBABILITY, ON_PROPERTY = _term("probability"), _term("onProperty")
+CLOSED_PROPERTY, UNIQUE_NAMES, CLOSED_DOMAIN = _term("closedProperty"), _term("uniqueNames"), _term("closedDomain")
+FAMILY, INDEPENDENT_SCORES = _term("family"), _term("independentScores")
+POSTERIOR_CLASS, POSTERIOR_VALUE = _term("posteriorClass"), _term("posteriorValue")
+LOWER, UPPER, EXACT, PROVENANCE = _term("lower"), _term("upper"), _term("exact"), _term("provenance")
+MOST_PROBABLE_WORLD = _term("mostProbableWorld")
+
+DISPONTE = re.compile(r"https?://(sites\.google\.com/a/unife\.it/ml|ml\.unife\.it|ai\.unife\.it)/disponte#probability")
+
+
+@dataclass
+class Options:
+    """The options that an ontology stores. Entities are IRIs, each with the document that names it."""
+
+    closed: list[tuple[str, Location]] = field(default_factory=list)
+    families: list[tuple[list[str], Location]] = field(default_factory=list)
+    flags: set[m.AnnotationProperty] = field(default_factory=set)
+    """Which of UNIQUE_NAMES, CLOSED_DOMAIN and INDEPENDENT_SCORES are on."""
+
+
+def read_options(ontology: Ontology) -> Options:
+    options = Options()
+    for document in ontology.documents:
+        location = Location(document.source)
+        for annotation in document.annotations:
+            term, text = annotation.property, _text(annotation.value)
+            if term == FORMAT_VERSION and text != str(VERSION):
+                message = f"its Baobab annotations have format {text[:20]}, and this release reads {VERSION}"
+                raise InputError(f"{message}; update Baobab", location)
+            if term == CLOSED_PROPERTY:
+                options.closed.append((text, location))
+            elif term == FAMILY:
+                options.families.append((text.split(), location))
+            elif term in (UNIQUE_NAMES, CLOSED_DOMAIN, INDEPENDENT_SCORES):
+                if text.lower() not in ("true", "false", "1", "0"):
+                    raise InputError(f"{term.iri} must be true or false, not {text[:20]!r}", location)
+                if text.lower() in ("true", "1"):
+                    options.flags.add(term)
+    return options
+
+
+def read_scores(ontology: Ontology) -> Iterator[tuple[str, str, str | None, float, Location | None]]:
+    """Each stored score: the IRIs of its subject, its class or property and its object, its probability and place."""
+    seen = set()
+    for statement in ontology.statements:
+        axiom, location = statement.axiom, statement.location
+        if type(axiom) is not m.AnnotationAssertion or axiom.property not in (SCORED_CLASS, SCORED_VALUE):
+            continue
+        if (key := (axiom, frozenset(statement.annotations))) in seen:
+            continue
+        seen.add(key)
+        if not isinstance(axiom.subject, m.IRI) or isinstance(axiom.value, m.AnonymousIndividual):
+            raise InputError("a score is about named individuals; give this anonymous one a name", location)
+        subject, value = axiom.subject.iri, _text(axiom.value)
+        chance = probability(_only(statement, PROBABILITY), location)
+        if axiom.property == SCORED_CLASS:
+            yield subject, value, None, chance, location
+        else:
+            yield subject, _text(_only(statement, ON_PROPERTY)), value, chance, location
+
+
+def _only(statement: Statement, term: m.AnnotationProperty) -> m.AnnotationValue:
+    values = [annotation.value for annotation in statement.annotations if annotation.property == term]
+    if len(values) != 1:
+        about = getattr(statement.axiom, "subject").iri  # noqa: B009
+        raise InputError(
+            f"a score of <{about}> needs one annotation {term.iri}, but has {len(values)}", statement.location
+        )
+    return values[0]
+
+
+def probability(value: m.AnnotationValue, location: Location | None) -> float:
+    text = _text(value)
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        raise InputError(f"{text[:40]!r} is no probability; write a number from 0 to 1", location) from None
+    if not 0 <= number <= 1:
+        raise InputError(f"the probability {text[:40]} is outside [0, 1]", location)
+    return number
+
+
+def _text(value: m.AnnotationValue) -> str:
+    return value.text.strip() if isinstance(value, m.Literal) else value.iri if isinstance(value, m.IRI) else value.id
+
+
+def is_posterior(statement: Statement) -> bool:
+    axiom = statement.axiom
+    return type(axiom) is m.AnnotationAssertion and axiom.property in (POSTERIOR_CLASS, POSTERIOR_VALUE)
+
+
+def is_of_world(statement: Statement) -> bool:
+    """Whether an earlier run asserted this as part of the most probable world."""
+    return any(annotation.property == MOST_PROBABLE_WORLD for annotation in statement.annotations)
+
+
+def _number(term: m.AnnotationProperty, value: float) -> m.Annotation:
+    return m.Annotation(term, m.Literal(repr(float(value)), m.XSD + "double"))
+
+
+def _flag(term: m.AnnotationProperty, value: bool) -> m.Annotation:
+    return m.Annotation(term, m.Literal(str(bool(value)).lower(), m.XSD + "boolean"))
+
+
+def _about(
+    atom: m.Atom, of_class: m.AnnotationProperty, of_value: m.AnnotationProperty, *annotations: m.Annotation
+) -> Statement:
+    match atom:
+        case m.ClassAssertion(m.Class(name), m.NamedIndividual(subject)):
+            return Statement(m.AnnotationAssertion(of_class, m.IRI(subject), m.IRI(name)), annotations)
+        case m.ObjectPropertyAssertion(m.ObjectProperty(name), m.NamedIndividual(subject), m.NamedIndividual(value)):
+            on = m.Annotation(ON_PROPERTY, m.IRI(name))
+            return Statement(m.AnnotationAssertion(of_value, m.IRI(subject), m.IRI(value)), (*annotations, on))
+    raise InputError("only named classes, properties and individuals can be written back as annotations")
+
+
+def with_posteriors(
+    document: Document, posteriors: Iterable[tuple[m.Atom, float, float]], exact: bool, provenance: str
+) -> Document:
+    """The document with these (atom, lower, upper) in place of an earlier run's."""
+    rows, flag = list(posteriors), _flag(EXACT, exact)
+    added = [
+        _about(atom, POSTERIOR_CLASS, POSTERIOR_VALUE, _number(LOWER, lower), _number(UPPER, upper), flag)
+        for atom, lower, upper in rows
+    ]
+    header = [annotation for annotation in document.annotations if annotation.property != PROVENANCE]
+    header.append(m.Annotation(PROVENANCE, m.Literal(provenance)))
+    kept = [statement for statement in document.statements if not is_posterior(statement)]
+    return _extended(replace(document, statements=kept, annotations=header), added, [atom for atom, _, _ in rows])
+
+
+def with_world(document: Document, assertions: Iterable[m.Axiom], ontology: Ontology | None = None) -> Document:
+    """The document with these tagged assertions in place of an earlier run's.
+
+    What the document or `ontology` already asserts is left alone: RDF cannot hold an axiom both with and without a
+    tag, so the next run would take the user's own assertion for an earlier result.
+    """
+    kept = [statement for statement in document.statements if not is_of_world(statement)]
+    stated = {s.axiom for s in (*kept, *(ontology.logical if ontology else ())) if not is_of_world(s)}
+    new = [axiom for axiom in dict.fromkeys(assertions) if axiom not in stated]
+    tag = (_flag(MOST_PROBABLE_WORLD, True),)
+    return _extended(replace(document, statements=kept), [Statement(axiom, tag) for axiom in new], new)
+
+
+def _extended(document: Document, added: list[Statement], about: Iterable[m.Axiom]) -> Document:
+    """Add statements, with the format's version and the declarations without which some syntaxes lose them."""
+    header = document.annotations
+    if all(annotation.property != FORMAT_VERSION for annotation in header):
+        header = [*header, m.Annotation(FORMAT_VERSION, m.Literal(str(VERSION)))]
+    used = m.signature([*header, *(node for s in added for node in (s.axiom, *s.annotations))])
+    needed = {entity for entity in used if entity.iri.startswith(NAMESPACE)}
+    needed |= {entity for entity in m.signature(about) if isinstance(entity, m.NamedIndividual)}
+    needed -= {s.axiom.entity for s in document.statements if isinstance(s.axiom, m.Declaration)}
+    declarations = [Statement(m.Declaration(entity)) for entity in sorted(needed, key=lambda entity: entity.iri)]
+    prefixes = (
+        document.prefixes if NAMESPACE in document.prefixes.values() else {"baobab": NAMESPACE} | document.prefixes
+    )
+    return replace(
+        document, statements=[*document.statements, *declarations, *added], annotations=header, prefixes=prefixes
+    )
