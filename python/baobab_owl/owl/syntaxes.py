@@ -46,6 +46,10 @@ def read(text: Text, base: str, scope: int) -> Document | Draft:
             from baobab_owl.owl.manchester.documents import ManchesterDraft
 
             return ManchesterDraft(text.decoded(), text.name, scope)
+        case "OBO":
+            from baobab_owl.owl import obo
+
+            return obo.read(text.decoded(), text.name, base, scope)
         case "JSON-LD":
             from baobab_owl.owl.rdf.libraries import read_json_ld
 
