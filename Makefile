@@ -6,7 +6,7 @@ PYTEST_FLAGS ?= -n 2 --dist loadfile
 
 ifneq ($(shell command -v uv),)
 CREATE := uv venv --quiet --python ">=3.11" $(VENV)
-INSTALL := uv pip install --quiet --python $(BIN)/python
+INSTALL := uv pip install --quiet --compile-bytecode --python $(BIN)/python
 else
 CREATE := $(PYTHON) -m venv $(VENV)
 INSTALL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install --quiet "pip>=25.1" \
@@ -43,8 +43,10 @@ $(BIN)/python:
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q python
 	touch $@
 
 $(VENV)/.installed-for-tests: pyproject.toml | $(BIN)/python
 	$(INSTALL) --editable ".[experiments,verify]" --group test
+	$(BIN)/python -m compileall -q python
 	touch $@ $(VENV)/.installed

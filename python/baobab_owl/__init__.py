@@ -7,6 +7,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from baobab_owl.api import annotate as annotate
     from baobab_owl.api import check as check
     from baobab_owl.api import compile as compile
     from baobab_owl.api import query as query
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
-    **dict.fromkeys(["check", "compile", "query"], "api"),
+    **dict.fromkeys(["annotate", "check", "compile", "query"], "api"),
     **dict.fromkeys(["BaobabError", "InputError", "OverBudget"], "errors"),
     "shutdown": "service.calls",
     "Source": "service.requests",

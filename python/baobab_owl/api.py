@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     import owlready2
     import rdflib
 
+    from baobab_owl.service.changes import AnnotateResult
+
 File: TypeAlias = str | os.PathLike[str]
 OntologySource: TypeAlias = "File | Source | rdflib.Graph | owlready2.Ontology"
 ScoreSource: TypeAlias = File | Source | Mapping[tuple[str, str], float] | Mapping[tuple[str, ...], float]
@@ -95,6 +97,25 @@ def query(
     """Bounds on the probability of class memberships, or of an axiom. A changed probability recompiles nothing."""
     fields = {"individuals": individuals, "classes": classes, "axiom": axiom, "at_least": at_least}
     return cast(QueryResult, _ask("query", ontologies, options, **fields))
+
+
+def annotate(
+    *ontologies: OntologySource,
+    output: File | None = None,
+    overwrite: bool = False,
+    separate: bool = False,
+    posteriors: bool = True,
+    assert_classes: bool = False,
+    individuals: Texts = (),
+    classes: Texts = (),
+    at_least: float = 0.0,
+    **options: Unpack[Options],
+) -> AnnotateResult:
+    """Write the ontology with posteriors or the most probable world. Without `output`, return the edits."""
+    writing = {"output": output, "overwrite": overwrite, "separate": separate}
+    what = {"posteriors": posteriors, "assert_classes": assert_classes, "at_least": at_least}
+    result = _ask("annotate", ontologies, options, individuals=individuals, classes=classes, **writing, **what)
+    return cast("AnnotateResult", result)
 
 
 def _ask(name: str, ontologies: Sequence[OntologySource], options: Options, **fields: object) -> Any:

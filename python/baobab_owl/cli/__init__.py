@@ -15,6 +15,7 @@ COMMANDS = {
     "check": "can the ontology be compiled, how exactly, and if not, why not",
     "compile": "compile it into a circuit and count its models",
     "query": "how probable is each class for each individual",
+    "annotate": "write the posteriors, or the most probable world, into the ontology",
     "serve": "offer the operations over HTTP",
 }
 

@@ -16,6 +16,7 @@ OFFERED = {
     "check": "inference.results:CheckResult",
     "compile": "inference.results:CompileResult",
     "query": "inference.results:QueryResult",
+    "annotate": "service.changes:AnnotateResult",
 }
 """The operations that are safe to offer, with the types of their results."""
 

@@ -14,6 +14,8 @@ OPERATIONS = {
     "check": "reasoning:Check",
     "compile": "reasoning:Compile",
     "query": "reasoning:Query",
+    "annotate": "annotate:Annotate",
+    "preview": "preview:Preview",
 }
 
 SourceHook = Callable[[Any], Source]

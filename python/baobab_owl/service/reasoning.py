@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from baobab_owl.inference.compile import Compiled
     from baobab_owl.inference.query import Plan
     from baobab_owl.inference.results import CheckResult, CompileResult, QueryResult, Row
+    from baobab_owl.owl import model as m
     from baobab_owl.owl.knowledge import KnowledgeBase
 
 
@@ -67,12 +68,8 @@ class Compile(Selection, tag="compile", kw_only=True):
         yield result, circuit
 
     def _compile(self, workspace: Workspace) -> Compiled:
-        from baobab_owl.owl import model as m
-
         kb = workspace.knowledge_base(self)
-        for text, expression in (chosen_classes(self, kb) or {}).items():
-            if not isinstance(expression, m.Class):
-                raise InputError(f"{text!r} is not a named class; only `query` takes expressions", Location("--class"))
+        named_classes(self, kb)
         from baobab_owl.inference.compile import compile_atoms
 
         return compile_atoms(kb, chosen_atoms(self, kb), cnf=self.cnf, sdd=self.sdd)
@@ -89,7 +86,7 @@ class Query(Selection, tag="query", kw_only=True):
     def run(self, workspace: Workspace) -> Iterator[QueryResult]:
         kb = workspace.knowledge_base(self)
         if self.axiom is None:
-            plan, reused = self._plan(workspace)
+            plan, reused = _plan(self, workspace)
             yield msgspec.structs.replace(plan.evaluate(kb, self.at_least), reused=reused)
             return
         if self.individuals or self.classes:
@@ -105,14 +102,31 @@ class Query(Selection, tag="query", kw_only=True):
         if self.axiom is not None:
             result = next(self.run(workspace))
             return result, iter(result.results)
-        plan, reused = self._plan(workspace)
-        head, blocks = plan.stream(workspace.knowledge_base(self), self.at_least)
-        head.reused = reused
-        return head, chain(chain.from_iterable(block.rows(self.at_least) for block in blocks), head.results)
+        return posterior_rows(self, workspace, self.at_least)
 
-    def _plan(self, workspace: Workspace) -> tuple[Plan, bool]:
-        kb = workspace.knowledge_base(self)
-        return workspace.plan(self, chosen_individuals(self, kb), chosen_classes(self, kb))
+
+def posterior_rows(question: Selection, workspace: Workspace, at_least: float) -> tuple[QueryResult, Iterator[Row]]:
+    plan, reused = _plan(question, workspace)
+    head, blocks = plan.stream(workspace.knowledge_base(question), at_least)
+    head.reused = reused
+    return head, chain(chain.from_iterable(block.rows(at_least) for block in blocks), head.results)
+
+
+def _plan(question: Selection, workspace: Workspace) -> tuple[Plan, bool]:
+    kb = workspace.knowledge_base(question)
+    return workspace.plan(question, chosen_individuals(question, kb), chosen_classes(question, kb))
+
+
+def named_classes(question: Selection, kb: KnowledgeBase) -> list[m.Class]:
+    """The chosen classes, for an operation that takes no expressions."""
+    from baobab_owl.owl import model as m
+
+    named = []
+    for text, expression in (chosen_classes(question, kb) or {}).items():
+        if not isinstance(expression, m.Class):
+            raise InputError(f"{text!r} is not a named class; only `query` takes expressions", Location("--class"))
+        named.append(expression)
+    return named
 
 
 def saved_circuit(compiled: Compiled, kb: KnowledgeBase) -> SavedCircuit:

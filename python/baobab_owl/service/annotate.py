@@ -1,0 +1,139 @@
+"""Writes posteriors, or the classes of the most probable world, back into an ontology."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from baobab_owl import __version__
+from baobab_owl.errors import InputError, Location
+from baobab_owl.files import write_atomically
+from baobab_owl.service.reasoning import named_classes, posterior_rows
+from baobab_owl.service.requests import Probability, Selection, file_digest, refuse_overwriting
+from baobab_owl.service.workspace import Workspace, chosen_individuals
+
+if TYPE_CHECKING:
+    from baobab_owl.inference.results import Answer, Row
+    from baobab_owl.owl import model as m
+    from baobab_owl.owl.knowledge import KnowledgeBase
+    from baobab_owl.owl.ontology import Document, Ontology
+    from baobab_owl.service.changes import AnnotateResult
+
+
+class Annotate(Selection, tag="annotate", kw_only=True):
+    """Add posteriors or the most probable world to the ontology. With no file to write, return the changes."""
+
+    at_least: Probability = 0.0
+    posteriors: bool = True
+    assert_classes: bool = False
+    separate: bool = False
+    """Put the results in a new ontology that imports the first one."""
+    output: Path | None = None
+    overwrite: bool = False
+
+    def run(self, workspace: Workspace) -> Iterator[AnnotateResult]:
+        from baobab_owl.owl import vocabulary, writing
+        from baobab_owl.service.changes import AnnotateResult, changes
+
+        started = time.monotonic()
+        found = self._check_output()
+        kb = workspace.knowledge_base(self)
+        classes = named_classes(self, kb)
+        before = after = self._document(kb.ontology)
+        syntax = writing.syntax_for(self.output, before.syntax) if self.output else before.syntax
+        answers: list[Answer] = []
+        written, asserted = 0, 0
+        if self.posteriors:
+            head, rows = posterior_rows(self, workspace, self.at_least)
+            posteriors = [(_atom(r), r.lower, r.upper) for r in rows if r.lower > 0 or r.score is not None or classes]
+            after = vocabulary.with_posteriors(after, posteriors, head.exact, self._provenance(kb))
+            answers, written = [head], len(posteriors)
+        if self.assert_classes and all(answer.consistent for answer in answers):
+            from baobab_owl.inference.world import most_probable_classes
+
+            answer, world = most_probable_classes(kb)
+            individuals, chosen = set(chosen_individuals(self, kb) or kb.individuals), set(classes or ())
+            world = [a for a in world if a.individual in individuals and (not chosen or a.expression in chosen)]
+            after = vocabulary.with_world(after, world, kb.ontology)
+            answers, asserted = [*answers, answer], sum(map(vocabulary.is_of_world, after.statements))
+
+        result = AnnotateResult.of(answers)
+        if result.consistent:
+            result.posteriors, result.asserted = written, asserted
+            if self.output:
+                content = writing.write(after, syntax).encode()
+                if file_digest(self.output) != found:
+                    raise InputError("it changed meanwhile, so nothing was written", Location(str(self.output)))
+                write_atomically(self.output, content)
+                result.output = str(self.output)
+            else:
+                result.add, result.remove = changes(before, after)
+        result.seconds = time.monotonic() - started
+        yield result
+
+    def _check_output(self) -> str | None:
+        """The digest of what is about to be replaced."""
+        if not (self.posteriors or self.assert_classes):
+            raise InputError("there is nothing to write; ask for the posteriors or for --assert-classes")
+        if self.output is None:
+            return None
+        if self.output.exists() and not self.overwrite:
+            raise InputError("this file exists; choose another name or add --overwrite", Location(str(self.output)))
+        kept_apart = self.ontologies if self.separate else self.ontologies[1:]
+        refuse_overwriting([self.output], [Path(source.name) for source in kept_apart + self.scores])
+        return file_digest(self.output)
+
+    def _document(self, ontology: Ontology) -> Document:
+        """What the results are added to: a new document, the first one where it stands, or all that were named."""
+        from baobab_owl.owl.imports import key, keys
+        from baobab_owl.owl.ontology import Document, Ontology
+
+        first = ontology.documents[0]
+        names = {name for source in self.ontologies for name in (source.name, str(Path(source.name)))}
+        named = [document for document in ontology.documents if document is first or document.source in names]
+        if self.output:
+            imported = [d.path for d in ontology.documents if d.path and d not in named]
+            refuse_overwriting([self.output], imported)
+        if self.separate:
+            iri = first.iri and f"{key(first.iri)}/posteriors"
+            imports = [document.iri for document in named if document.iri]
+            return Document(first.source, first.syntax, iri, imports=imports, prefixes=ontology.prefixes)
+        if self.output and first.path and self.output.exists() and self.output.samefile(first.path):
+            return first
+        union, merged = Ontology.of(named), {iri for document in named for iri in keys(document) if named[1:]}
+        return replace(
+            first,
+            imports=list(dict.fromkeys(iri for d in named for iri in d.imports if key(iri) not in merged)),
+            annotations=list(dict.fromkeys(union.annotations)),
+            prefixes=union.prefixes,
+            statements=union.statements,
+            unused=[triple for document in named for triple in document.unused],
+        )
+
+    def _provenance(self, kb: KnowledgeBase) -> str:
+        assumed = kb.assumptions
+        parts = [
+            f"Baobab {__version__}",
+            f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+            "from " + " and ".join(Path(source.name).name for source in self.ontologies + self.scores),
+            *(f"given {fact}" for fact in self.given),
+            *(f"family {' '.join(map(kb.names.short, family))}" for family in kb.families),
+            *(f"closed {kb.names.short(closed)}" for closed in assumed.closed),
+            *["unique names"] * assumed.unique_names,
+            *["closed domain"] * assumed.closed_domain,
+            *[f"default prior {self.default_prior}"] * (self.default_prior is not None),
+        ]
+        return ", ".join(parts)
+
+
+def _atom(row: Row) -> m.Atom:
+    from baobab_owl.owl import model as m
+
+    subject = m.NamedIndividual(row.individual or "")
+    if row.property and row.object:
+        return m.ObjectPropertyAssertion(m.ObjectProperty(row.property), subject, m.NamedIndividual(row.object))
+    return m.ClassAssertion(m.Class(row.class_ or ""), subject)

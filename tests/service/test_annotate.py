@@ -1,0 +1,148 @@
+import subprocess
+import sys
+import time
+
+import baobab_owl
+import pytest
+from baobab_owl.circuit import saved
+from baobab_owl.owl import functional, vocabulary
+from baobab_owl.owl import model as m
+from baobab_owl.owl.loading import load
+from service import ward
+
+DISPONTE = 'Annotation(<https://ai.unife.it/disponte#probability> "0.01")'
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    ward.write(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def annotate(*ontologies, **options):
+    return baobab_owl.annotate(*ontologies or ["ward.ofn"], **{"scores": "scores.csv"} | options)
+
+
+def extra(folder, axioms, name="extra.ofn"):
+    (folder / name).write_text(f"Prefix(:=<{ward.NS}>) Ontology({axioms})")
+    return name
+
+
+def posteriors(path):
+    found = [
+        (s.axiom.value.iri.removeprefix(ward.NS), float(a.value.text))
+        for s in filter(vocabulary.is_posterior, load(path).statements)
+        for a in s.annotations
+        if a.property == vocabulary.LOWER
+    ]
+    assert len(found) == len(dict(found))
+    return dict(found)
+
+
+def asserted(path):
+    return {s.axiom.expression.iri.removeprefix(ward.NS) for s in load(path).statements if vocabulary.is_of_world(s)}
+
+
+def said(*paths):
+    return {(functional.render(s.axiom), frozenset(s.annotations)) for s in load(*paths).statements}
+
+
+@pytest.mark.parametrize("ending", ["ofn", "owx", "omn", "ttl", "rdf", "nt", "jsonld"])
+def test_a_rerun_replaces_the_first_run_in_every_syntax(ending):
+    out = f"out.{ending}"
+    result = annotate(output=out, assert_classes=True)
+    assert (result.posteriors, result.asserted, asserted(out)) == (4, 1, {"Flu"})
+    assert posteriors(out)["Fever"] == pytest.approx(ward.flu_posterior())
+    other = {("ann", "Flu"): 0.1, ("ann", "Cold"): 0.8}
+    annotate(out, scores=other, output=out, overwrite=True, assert_classes=True)
+    assert posteriors(out)["Fever"] == pytest.approx(ward.flu_posterior(0.1, 0.8))
+    assert asserted(out) == {"Cold"}
+    assert [annotation.property for annotation in load(out).annotations].count(vocabulary.PROVENANCE) == 1
+
+
+def test_everything_in_the_inputs_is_kept(folder):
+    header = '<urn:top> <urn:top:1> Import(<https://example.org/ward>) Annotation(rdfs:comment "mine")'
+    top = extra(folder, f'{header} SubClassOf(Annotation(rdfs:comment "why") :Tall :Ill)')
+    more = extra(folder, "ClassAssertion(:Tall :bob)", "more.ofn")
+    annotate(top, more, output="out.ofn")
+    written, imported = load("out.ofn").documents
+    assert (written.iri, written.version_iri, written.imports) == ("urn:top", "urn:top:1", [imported.iri])
+    assert m.Literal("mine") in [annotation.value for annotation in written.annotations]
+    assert said("out.ofn") > said(top, more)
+    assert [s.axiom for s in load("out.ofn").logical] == [s.axiom for s in load(top, more).logical]
+
+
+def test_a_real_ontology_is_kept(shared):
+    pizza = shared / "ontologies" / "pizza.owl"
+    annotate(pizza, scores={("mine", "Margherita"): 0.5}, individuals="mine", output="out.owl")
+    assert said("out.owl") > said(pizza)
+
+
+def test_nothing_is_overwritten_unasked(folder):
+    top = extra(folder, "<urn:top> Import(<https://example.org/ward>)")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    for ontologies, options in [
+        (["ward.ofn"], {"output": "ward.ofn"}),
+        (["ward.ofn"], {"output": "scores.csv", "overwrite": True}),
+        (["ward.ofn"], {"output": "ward.ofn", "overwrite": True, "separate": True}),
+        ([top], {"output": "ward.ofn", "overwrite": True}),
+    ]:
+        with pytest.raises(baobab_owl.InputError, match="another name"):
+            annotate(*ontologies, **options)
+    assert not annotate(output="ward.ofn", overwrite=True, given="ann Type Flu and Cold").consistent
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_separate_ontology_imports_the_input():
+    annotate(output="out.ttl", separate=True, at_least=0.5)
+    written, imported = load("out.ttl").documents
+    assert imported.source == "ward.ofn" and not any(isinstance(s.axiom, m.SubClassOf) for s in written.statements)
+    assert set(posteriors("out.ttl")) == {"Flu", "Fever", "Ill"}
+
+
+def test_the_world_is_the_best_joint_one_with_uncertain_axioms_held_true(folder):
+    scores = {("ann", "Flu"): 0.7, ("ann", "Cold"): 0.6, ("ann", "Tall"): 0.9}
+    annotate(scores=scores, output="a.ofn", assert_classes=True, posteriors=False)
+    assert (asserted("a.ofn"), posteriors("a.ofn")) == ({"Flu", "Tall"}, {})
+    unlikely = extra(folder, f"DisjointClasses({DISPONTE} :Flu :Tall)")
+    annotate("ward.ofn", unlikely, scores=scores, output="b.ofn", assert_classes=True)
+    assert asserted("b.ofn") == {"Cold", "Tall"}
+
+
+def test_a_family_has_its_shares(folder):
+    """Flu with Tall weighs 0.8 x 0.15, and Cold without it 0.2 x 0.85."""
+    linked = extra(folder, "EquivalentClasses(:Flu :Tall)")
+    scores = {("ann", "Flu"): 0.8, ("ann", "Cold"): 0.2, ("ann", "Tall"): 0.15}
+    annotate("ward.ofn", linked, scores=scores, families=[["Flu", "Cold"]], output="a.ofn", assert_classes=True)
+    assert asserted("a.ofn") == {"Cold"}
+
+
+def test_without_an_output_the_edits_are_returned():
+    annotate(output="out.ofn", assert_classes=True)
+    result = annotate("out.ofn", scores={("ann", "Cold"): 0.9}, assert_classes=True, posteriors=False)
+    [added], [removed] = result.add, result.remove
+    assert added.startswith("ClassAssertion(Annotation(") and "#Cold>" in added and "#Flu>" in removed
+    assert any(text.startswith(f"Annotation(<{vocabulary.PROVENANCE.iri}>") for text in annotate().add)
+
+
+@pytest.mark.parametrize("name", ["annotate", "compile"])
+def test_a_command_killed_while_it_writes_leaves_the_old_file_or_the_new_one(folder, name):
+    (folder / "many.csv").write_text("individual,Flu,Cold\n" + "".join(f"p{n},0.7,0.2\n" for n in range(300)))
+    (place := folder / "out").mkdir()
+    out = place / "out.ofn"
+    line = [sys.executable, "-m", "baobab_owl", name, "ward.ofn", "--scores", "many.csv", "-o", out]
+    for pause in (0, 0.002, 0.02):
+        for path in place.iterdir():
+            path.unlink()
+        out.write_text("old")
+        with subprocess.Popen(line + ["--overwrite"] * (name == "annotate"), stdout=subprocess.DEVNULL) as command:
+            while command.poll() is None and len(list(place.iterdir())) == 1 and out.stat().st_size == 3:
+                time.sleep(0.0005)
+            time.sleep(pause)
+            command.kill()
+        drafted = len(list(place.iterdir())) == 2
+        if out.read_bytes() == b"old":
+            assert drafted, "the command never got as far as writing"
+        else:
+            assert len(saved.load(out).atoms if name == "compile" else load(out).entities(m.NamedIndividual)) >= 301
