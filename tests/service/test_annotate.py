@@ -101,6 +101,12 @@ def test_a_separate_ontology_imports_the_input():
     assert set(posteriors("out.ttl")) == {"Flu", "Fever", "Ill"}
 
 
+def test_two_worlds_are_never_asserted_together():
+    annotate(output="first.ofn", assert_classes=True)
+    with pytest.raises(baobab_owl.InputError, match=r"first\.ofn.*an earlier run"):
+        annotate("first.ofn", output="second.ofn", separate=True, assert_classes=True)
+
+
 def test_the_world_is_the_best_joint_one_with_uncertain_axioms_held_true(folder):
     scores = {("ann", "Flu"): 0.7, ("ann", "Cold"): 0.6, ("ann", "Tall"): 0.9}
     annotate(scores=scores, output="a.ofn", assert_classes=True, posteriors=False)

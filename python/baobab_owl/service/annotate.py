@@ -55,6 +55,7 @@ class Annotate(Selection, tag="annotate", kw_only=True):
         if self.assert_classes and all(answer.consistent for answer in answers):
             from baobab_owl.inference.world import most_probable_classes
 
+            _refuse_other_worlds(kb.ontology, before)
             answer, world = most_probable_classes(kb)
             individuals, chosen = set(chosen_individuals(self, kb) or kb.individuals), set(classes or ())
             world = [a for a in world if a.individual in individuals and (not chosen or a.expression in chosen)]
@@ -128,6 +129,17 @@ class Annotate(Selection, tag="annotate", kw_only=True):
             *[f"default prior {self.default_prior}"] * (self.default_prior is not None),
         ]
         return ", ".join(parts)
+
+
+def _refuse_other_worlds(ontology: Ontology, written: Document) -> None:
+    """An earlier run's assertions that this one cannot replace might contradict it."""
+    from baobab_owl.owl.vocabulary import is_of_world
+
+    replaced = set(filter(is_of_world, written.statements))
+    for statement in filter(is_of_world, ontology.logical):
+        if statement not in replaced:
+            message = "an earlier run asserted classes here; annotate that file instead, so that they are replaced"
+            raise InputError(message, statement.location)
 
 
 def _atom(row: Row) -> m.Atom:

@@ -2,6 +2,8 @@
 
 from typing import Self
 
+import msgspec
+
 from baobab_owl.inference.results import Answer
 from baobab_owl.owl import functional
 from baobab_owl.owl import model as m
@@ -12,9 +14,9 @@ class AnnotateResult(Answer, kw_only=True):
     posteriors: int = 0
     asserted: int = 0
     output: str | None = None
-    add: list[str] = []
+    add: list[str] = msgspec.field(default_factory=list)
     """Without an output: axioms and ontology annotations, in functional syntax with full IRIs."""
-    remove: list[str] = []
+    remove: list[str] = msgspec.field(default_factory=list)
 
     @classmethod
     def of(cls, answers: list[Answer]) -> Self:
