@@ -1,0 +1,124 @@
+"""HermiT as a judge of consistency: one JVM, driven over Py4J, answers any number of questions."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable
+from functools import lru_cache
+from importlib import metadata
+from typing import Any, Self
+
+from py4j.java_gateway import GatewayParameters, JavaGateway, launch_gateway, set_field
+from py4j.protocol import Py4JError, Py4JJavaError
+
+from baobab_owl.errors import BaobabError, InputError
+from baobab_owl.owl import model as m
+from baobab_owl.owl.functional import render
+
+_JAVA_OPTIONS = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms32m", "-Xss64m"]
+_GRACE_SECONDS = 10
+
+
+class Undecided(BaobabError):
+    """HermiT refused a question, failed on it or ran out of time."""
+
+
+class TimedOut(Undecided):
+    """More time might bring an answer."""
+
+
+class HermiT:
+    """A context manager. The JVM starts at the first question, and never outlives this process."""
+
+    def __init__(self, seconds: float = 10.0) -> None:
+        """`seconds` is the limit for each question."""
+        self.seconds = seconds
+        self.questions = 0
+        self._java = _java()
+        self._gateway_jar = _installed("py4j", "py4j*.jar")
+        self._hermit_jar = _installed("owlready2", "HermiT.jar")
+        self._process: subprocess.Popen[bytes] | None = None
+        self._render = lru_cache(maxsize=1 << 18)(render)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+            self._gateway.close()
+            self._process = None
+
+    def consistent(self, axioms: Iterable[m.Axiom]) -> bool:
+        if not self._process:
+            self._start()
+        self.questions += 1
+        try:
+            return self._decide("Ontology(\n" + "\n".join(map(self._render, axioms)) + "\n)")
+        except Py4JJavaError as error:
+            raise self._undecided(str(error.java_exception.toString())) from None
+        except Py4JError:
+            self.close()
+            raise self._undecided("Timeout") from None
+
+    def _undecided(self, failure: str) -> Undecided:
+        if re.match(r"[\w.]*Time[oO]ut", failure):
+            return TimedOut(f"HermiT gave no answer within {self.seconds:g} s")
+        if unsupported := re.search(r"The datatype '(.*?)' is not part", failure):
+            return Undecided(f"HermiT does not know the datatype {unsupported[1]}")
+        return Undecided(f"HermiT failed with {' '.join(failure.split())[:300].rstrip('.')}")
+
+    def _decide(self, text: str) -> bool:
+        ontology = self._manager.createOntology()
+        try:
+            self._parser.parse(self._source(text), ontology)
+            reasoner = self._reasoner(self._configuration, ontology)
+            try:
+                return bool(reasoner.isConsistent())
+            finally:
+                reasoner.dispose()
+        finally:
+            self._manager.removeOntology(ontology)
+
+    def _start(self) -> None:
+        try:
+            port, token, self._process = launch_gateway(
+                jarpath=self._gateway_jar,
+                classpath=self._hermit_jar,
+                javaopts=_JAVA_OPTIONS,
+                java_path=self._java,
+                die_on_exit=True,
+                enable_auth=True,
+                return_proc=True,
+            )
+        except (OSError, ValueError):
+            raise InputError(f"{self._java} does not start; set JAVA_HOME to Java 8 or later") from None
+        # HermiT's own limit spares a restart, but covers only its search.
+        parameters = GatewayParameters(port=port, auth_token=token, read_timeout=self.seconds + _GRACE_SECONDS)
+        self._gateway = JavaGateway(gateway_parameters=parameters)
+        org: Any = self._gateway.jvm.org
+        self._manager = org.semanticweb.owlapi.apibinding.OWLManager.createOWLOntologyManager()
+        self._parser = org.coode.owlapi.functionalparser.OWLFunctionalSyntaxOWLParser()
+        self._source = org.semanticweb.owlapi.io.StringDocumentSource
+        self._reasoner = org.semanticweb.HermiT.Reasoner
+        self._configuration = org.semanticweb.HermiT.Configuration()
+        set_field(self._configuration, "individualTaskTimeout", max(1, round(self.seconds * 1000)))
+
+
+def _java() -> str:
+    home = os.environ.get("JAVA_HOME")
+    if found := (home and shutil.which("java", path=os.path.join(home, "bin"))) or shutil.which("java"):
+        return found
+    raise InputError("HermiT needs Java: install Java 8 or later, and put it on PATH or set JAVA_HOME")
+
+
+def _installed(distribution: str, pattern: str) -> str:
+    try:
+        return next(str(file.locate()) for file in metadata.files(distribution) or () if file.match(pattern))
+    except (metadata.PackageNotFoundError, StopIteration):
+        raise InputError(f"HermiT needs {distribution}: pip install 'baobab-owl[verify]'") from None

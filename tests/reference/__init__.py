@@ -1,0 +1,1 @@
+"""Answers computed without Baobab's reasoner, and the tests that hold it to them. See docs/verification.md."""
