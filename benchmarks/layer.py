@@ -13,15 +13,14 @@ from collections.abc import Callable
 
 import klay
 import torch
+from baobab_owl.circuit.flat import from_sdd
+from baobab_owl.circuit.saved import SavedAtom, SavedCircuit
+from baobab_owl.nn import WmcLayer
 from pysdd.sdd import SddManager, SddNode, Vtree
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from baobab_owl.circuit.flat import from_sdd
-from baobab_owl.circuit.saved import SavedAtom, SavedCircuit
-from baobab_owl.nn import WmcLayer
-
-CIRCUITS = (50, 6), (100, 11), (200, 14)
+CIRCUITS = (50, 7), (100, 10), (200, 14)
 """The number of variables, and how far apart those of a clause may lie."""
 BATCHES = 1, 64, 1024
 ROUNDS = 7

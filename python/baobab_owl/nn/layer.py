@@ -3,8 +3,9 @@
 import difflib
 import math
 import os
-from collections.abc import Mapping
-from typing import Any, Self
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
 
 import torch
 from torch import Tensor
@@ -14,6 +15,10 @@ from baobab_owl.circuit import saved
 from baobab_owl.circuit.flat import Circuit, first_root
 from baobab_owl.errors import InputError
 from baobab_owl.nn.layer_autograd import Program, check, choose, literal_flows, log_counts
+from baobab_owl.progress import Listener
+
+if TYPE_CHECKING:
+    from baobab_owl.api import OntologySource
 
 Evidence = Tensor | Mapping[str, bool | Tensor] | None
 """1 for true, 0 for false and -1 or NaN for unknown: a tensor that broadcasts to the logits, or one per named atom."""
@@ -48,11 +53,60 @@ class WmcLayer(torch.nn.Module):
     def __init__(self, compiled: saved.SavedCircuit) -> None:
         super().__init__()
         self._install(compiled, torch.get_default_device())
+        if not self.exact:
+            message = f"the circuit may permit worlds that these axioms forbid: {_some(self.inexact_axioms)}"
+            warnings.warn(message, stacklevel=2)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Open what `baobab-owl compile -o` or `save` wrote."""
         return cls(saved.load(path))
+
+    @classmethod
+    def from_owl(
+        cls,
+        *ontologies: "OntologySource",
+        atoms: Sequence[str],
+        queries: Sequence[str] = (),
+        families: Sequence[Sequence[str]] = (),
+        given: str | Sequence[str] = (),
+        unique_names: bool = False,
+        closed: str | Sequence[str] = (),
+        closed_domain: bool = False,
+        network: bool = False,
+        skip_missing_imports: bool = False,
+        timeout: float | None = None,
+        memory: float | None = None,
+        cache: bool = True,
+        progress: Listener | None = None,
+    ) -> Self:
+        """Compile an ontology for a network's columns, in a worker process that keeps to the budget.
+
+        Args:
+            atoms: the columns, as `Flu(ann)`, `knows(ann, bob)`, or `Flu` for an individual that is otherwise unknown.
+            queries: what `bounds` answers, written like atoms but with any class expression.
+            families: groups of classes that are one softmax for each individual.
+
+        The other arguments are those of `baobab_owl.query`.
+        """
+        from baobab_owl.service import calls
+        from baobab_owl.service.layer import Layer
+        from baobab_owl.service.operations import build
+
+        lists = {"columns": atoms, "queries": queries, "given": given, "closed": closed}
+        fields: dict[str, Any] = {key: [texts] if isinstance(texts, str) else [*texts] for key, texts in lists.items()}
+        fields |= {
+            "ontologies": calls.ontology_sources(ontologies),
+            "families": families,
+            "unique_names": unique_names,
+            "closed_domain": closed_domain,
+            "network": network,
+            "skip_missing_imports": skip_missing_imports,
+            "timeout": timeout,
+            "memory": memory,
+            "cache": cache,
+        }
+        return cls(calls.call(build(Layer, fields, source=lambda source: source), progress))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         saved.save(self._compiled, path)

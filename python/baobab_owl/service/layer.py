@@ -1,0 +1,133 @@
+"""The circuit for a network's own columns, with every other atom projected away."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from typing import ClassVar
+
+import msgspec
+
+from baobab_owl.circuit.saved import SavedCircuit
+from baobab_owl.errors import InputError, Location
+from baobab_owl.owl import model as m
+from baobab_owl.owl import scoring
+from baobab_owl.owl.knowledge import KnowledgeBase
+from baobab_owl.owl.manchester import parse_axiom, parse_class_expression
+from baobab_owl.owl.names import Names
+from baobab_owl.service.reasoning import saved_circuit
+from baobab_owl.service.requests import Question
+from baobab_owl.service.workspace import Workspace
+
+
+class Layer(Question, tag="layer", kw_only=True):
+    """The columns are scored by the network. Other scores and uncertain axioms keep their probabilities."""
+
+    columns: list[str]
+    queries: list[str]
+
+    repeatable: ClassVar[bool] = True
+
+    def run(self, workspace: Workspace) -> Iterator[SavedCircuit]:
+        kb = workspace.knowledge_base(self)
+        reader = _Reader(kb.names)
+        columns = reader.columns(self.columns)
+        queries = [reader.query(text, Location("queries", column=i)) for i, text in enumerate(self.queries)]
+        kb = _with_columns(kb, columns)
+        atoms = [kb.scores.atom(row) for row in range(len(kb.scores))]
+        from baobab_owl.inference.compile import compile_atoms, compile_bounds
+
+        compiled = compile_bounds(kb, atoms, queries) if queries else compile_atoms(kb, atoms)
+        if not compiled.result.consistent:
+            raise InputError("the ontology permits no world, whatever the network says; `baobab-owl explain` says why")
+        saved = saved_circuit(compiled, kb)
+        named = [
+            msgspec.structs.replace(atom, name=text, probability=None)
+            for atom, text in zip(saved.atoms, self.columns, strict=False)
+        ]
+        fixed = saved.atoms[len(named) :]
+        yield replace(saved, atoms=named + fixed, queries=self.queries, fixed=len(fixed))
+
+
+class _Reader:
+    """Reads `C(a)`, `r(a, b)` and a bare `C`, which is about one individual that the ontology does not name."""
+
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.stranger: m.NamedIndividual | None = None
+
+    def columns(self, texts: list[str]) -> list[m.Atom]:
+        if not texts:
+            raise InputError(
+                "name the network's columns, such as Flu or Flu(ann) or knows(ann, bob)", Location("atoms")
+            )
+        found: dict[m.Atom, int] = {}
+        for position, text in enumerate(texts):
+            location = Location("atoms", column=position)
+            first = found.setdefault(self._column(text, location), position)
+            if first != position:
+                raise InputError(f"{text} is column {first} already; keep one", location)
+        return list(found)
+
+    def _column(self, text: str, location: Location) -> m.Atom:
+        if self.names.find(text, m.Class, location) or not text.rstrip().endswith(")"):
+            named = self.names.resolve(text, m.Class, location)
+            if self.stranger is None:
+                unused = (f"example{n or ''}" for n in count())
+                self.stranger = self.names.introduce(
+                    next(n for n in unused if not self.names.find(n, m.NamedIndividual))
+                )
+            return m.ClassAssertion(named, self.stranger)
+        match self._assertion(text, location, introduce=True):
+            case (m.ClassAssertion(m.Class()) | m.ObjectPropertyAssertion(m.ObjectProperty())) as atom:
+                return atom
+        raise InputError(f"a column needs a named class or property; ask about {text} in `queries`", location)
+
+    def query(self, text: str, location: Location) -> m.Atom:
+        if self.stranger:
+            try:
+                return m.ClassAssertion(parse_class_expression(text, self.names, location.source), self.stranger)
+            except InputError as error:
+                if not text.rstrip().endswith(")"):
+                    raise InputError(error.message, location) from None
+        return self._assertion(text, location, introduce=False)
+
+    def _assertion(self, text: str, location: Location, introduce: bool) -> m.Atom:
+        try:
+            axioms = parse_axiom(text, self.names, location.source, introduce=introduce)
+        except InputError as error:
+            raise InputError(f"in {text}: {error.message}", location) from None
+        match axioms:
+            case [
+                m.ClassAssertion(_, m.NamedIndividual())
+                | m.ObjectPropertyAssertion(_, m.NamedIndividual(), m.NamedIndividual()) as atom
+            ]:
+                return atom
+        raise InputError(f"{text} is not of the form Class(individual) or property(subject, object)", location)
+
+
+def _with_columns(kb: KnowledgeBase, columns: list[m.Atom]) -> KnowledgeBase:
+    """Score the columns first, in place of any score that they had. The values do not shape the circuit."""
+    family = {member: number for number, members in enumerate(kb.families) for member in members}
+
+    def group(atom: m.Atom) -> object:
+        """The atom, or the whole family that it belongs to."""
+        if isinstance(atom, m.ClassAssertion) and isinstance(atom.expression, m.Class) and atom.expression in family:
+            return family[atom.expression], atom.individual
+        return atom
+
+    taken = set(map(group, columns))
+    stored = ((kb.scores.atom(row), p) for row, p in enumerate(kb.scores.probability.tolist()))
+    scores = scoring.ScoreList()
+    for atom, p in [*((atom, 0.5) for atom in columns), *(entry for entry in stored if group(entry[0]) not in taken)]:
+        match atom:
+            case m.ClassAssertion(m.Class() as predicate, m.NamedIndividual() as subject):
+                scores.add(subject, predicate, None, p)
+            case m.ObjectPropertyAssertion(
+                m.ObjectProperty() as role, m.NamedIndividual() as a, m.NamedIndividual() as b
+            ):
+                scores.add(a, role, b, p)
+    table = scores.finish(lambda row: Location("atoms", column=row) if row < len(columns) else None)
+    scoring.apply_families(table, kb.families, kb.names)
+    scored = replace(kb, scores=table, individuals=list(dict.fromkeys([*kb.individuals, *table.individuals])))
+    scored.names = kb.names
+    return scored
