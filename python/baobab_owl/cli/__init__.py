@@ -16,6 +16,9 @@ COMMANDS = {
     "compile": "compile it into a circuit and count its models",
     "query": "how probable is each class for each individual",
     "annotate": "write the posteriors, or the most probable world, into the ontology",
+    "train": "learn to score classes from features or images and partial labels",
+    "predict": "write a score table with a trained network",
+    "reproduce": "run one of the paper's experiments",
     "serve": "offer the operations over HTTP",
 }
 

@@ -16,6 +16,9 @@ OPERATIONS = {
     "query": "reasoning:Query",
     "annotate": "annotate:Annotate",
     "preview": "preview:Preview",
+    "train": "learning:Train",
+    "predict": "learning:Predict",
+    "reproduce": "learning:Reproduce",
 }
 
 SourceHook = Callable[[Any], Source]

@@ -1,0 +1,43 @@
+"""baobab-owl predict"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from baobab_owl.cli import options, text
+
+if TYPE_CHECKING:
+    from baobab_owl.service.learning import PredictResult
+
+_PREVIEW = 10
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("checkpoint", metavar="CHECKPOINT", help="what `train` wrote")
+    parser.add_argument("ontologies", nargs="*", metavar="ONTOLOGY", help="score its individuals by their data values")
+    parser.add_argument("--table", metavar="FILE", help="score these rows instead")
+    parser.add_argument("-o", "--output", metavar="FILE", help="write a score table, for `query --scores`")
+    options.request(parser)
+
+
+def show(result: PredictResult, page: text.Page) -> Iterator[str]:
+    request, width = page.request, len(result.classes)
+    groups = [result.scores[start : start + width] for start in range(0, len(result.scores), width)]
+    shown = groups[:_PREVIEW] if request.output else groups
+    name = page.name if request.ontologies else str
+    rows = [(name(group[0].individual), *(text.probability(each.posterior) for each in group)) for group in shown]
+    yield from text.table([("Posteriors", *result.names), *rows], align="<" + ">" * width, indent="")
+    if len(shown) < len(groups):
+        yield f"and {len(groups) - len(shown):,} more"
+    if not result.exact:
+        yield "NOT EXACT: the checkpoint's circuit may permit worlds that the ontology forbids."
+    for note in result.notes:
+        yield from page.paragraph(f"Note: {note}")
+    if request.output:
+        short = dict(zip(result.classes, result.names, strict=True))
+        families = "".join(f' --family "{",".join(short[c] for c in family)}"' for family in result.families)
+        yield ""
+        yield f"Wrote the network's scores, from which the ontology gives these posteriors, to {request.output}:"
+        yield f'  baobab-owl query ONTOLOGY --scores "{request.output}"{families} --independent'

@@ -1,0 +1,139 @@
+"""Columns of numbers, words and image paths as a network's input."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import torch
+from torch import Tensor
+
+from baobab_owl.errors import InputError, Location
+
+Cell = float | str | None
+
+MOST_WORDS = 200
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".ppm", ".pgm")
+_FARTHEST = 1e4
+"""In standard deviations. No network has anything to say about what lies beyond, and float32 must hold it."""
+
+
+@dataclass
+class Records:
+    """What is known of some individuals, by column. A blank cell is None."""
+
+    individuals: list[str]
+    columns: dict[str, list[Cell]]
+    locate: Callable[[int | None, str], Location]
+    """Where the cell of a row and a column stands; with no row, the column's name."""
+    folder: Path | None = None
+    """Where image paths start. None for records that are no file of this machine, and so may not name its files."""
+
+    def column(self, name: str) -> list[Cell]:
+        if name not in self.columns:
+            there = ", ".join(list(self.columns)[:12]) or "none"
+            raise InputError(f"the feature {name} is missing; there are: {there}", self.locate(None, name))
+        return self.columns[name]
+
+
+class Number(msgspec.Struct, tag="number", frozen=True):
+    """Two inputs: the standardised value, and whether it is blank."""
+
+    name: str
+    mean: float
+    deviation: Annotated[float, msgspec.Meta(gt=0)]
+
+    @property
+    def width(self) -> int:
+        return 2
+
+    def encode(self, records: Records) -> Tensor:
+        values = _numbers(records, self.name)
+        scaled = ((values - self.mean) / self.deviation).nan_to_num(0).clamp(-_FARTHEST, _FARTHEST)
+        return torch.stack([scaled, values.isnan()], 1).float()
+
+
+class Word(msgspec.Struct, tag="word", frozen=True):
+    """One input per word seen in training, letter case aside. A blank or a new word sets none."""
+
+    name: str
+    words: list[str]
+
+    @property
+    def width(self) -> int:
+        return len(self.words)
+
+    def encode(self, records: Records) -> Tensor:
+        position = {word: i for i, word in enumerate(self.words)}
+        found = torch.tensor([position.get(_word(cell), -1) for cell in records.column(self.name)])
+        return (found[:, None] == torch.arange(self.width)).float()
+
+    def unseen(self, records: Records) -> list[str]:
+        return sorted(set(map(_word, records.column(self.name))) - {"", *self.words})
+
+
+class Picture(msgspec.Struct, tag="picture", frozen=True):
+    """The features of the image at a path."""
+
+    name: str
+
+    @property
+    def width(self) -> int:
+        from baobab_owl.nn.images import FEATURES
+
+        return FEATURES
+
+    def encode(self, records: Records) -> Tensor:
+        from baobab_owl.nn.images import image_features, open_image
+
+        if records.folder is None:
+            raise InputError("images are read only for a table that is a file", records.locate(None, self.name))
+        paths = []
+        for row, cell in enumerate(records.column(self.name)):
+            if not isinstance(cell, str):
+                raise InputError("expected the path of an image", records.locate(row, self.name))
+            paths.append(records.folder / cell.replace("\\", "/"))
+            if not paths[-1].is_file():
+                raise InputError(f"there is no image {paths[-1]}", records.locate(row, self.name))
+        pictures = (open_image(path, records.locate(row, self.name)) for row, path in enumerate(paths))
+        return image_features(pictures, len(paths))
+
+
+Feature = Number | Word | Picture
+
+
+def describe(records: Records, name: str, rows: list[int]) -> Feature | None:
+    """How to encode a column, judging by the training rows; None if it is blank, or free text such as a name."""
+    cells = [cell for cell in map(records.column(name).__getitem__, rows) if cell is not None]
+    texts = [cell for cell in cells if isinstance(cell, str)]
+    if len(texts) < len(cells) / 2:
+        values = _numbers(records, name)[rows]
+        values = values[~values.isnan()]
+        mean, deviation = values.mean().item(), values.std(correction=0).item()
+        if not math.isfinite(mean + deviation):
+            raise InputError("the numbers are too large; rescale them", records.locate(None, name))
+        return Number(name, mean, deviation or 1.0)
+    if sum(text.lower().endswith(IMAGE_SUFFIXES) for text in texts) > len(cells) / 2:
+        return Picture(name)
+    words = sorted(set(map(_word, cells)))
+    return Word(name, words) if len(words) < len(cells) and len(words) <= MOST_WORDS else None
+
+
+def encode(features: list[Feature], records: Records) -> Tensor:
+    return torch.cat([feature.encode(records) for feature in features], 1)
+
+
+def _numbers(records: Records, name: str) -> Tensor:
+    """NaN stands for a blank."""
+    cells = records.column(name)
+    for row, cell in enumerate(cells):
+        if cell is not None and (isinstance(cell, str) or not math.isfinite(cell)):
+            message = f"{cell!r} is not a finite number, as the column's other values are; leave unknown values blank"
+            raise InputError(message, records.locate(row, name))
+    return torch.tensor([math.nan if cell is None else cell for cell in cells], dtype=torch.float64)
+
+
+def _word(cell: Cell) -> str:
+    return "" if cell is None else str(cell).casefold()
