@@ -25,13 +25,13 @@ def parse(text: str, source: str = "text") -> Ontology:
     return Ontology.of([read(text, source)])
 
 
-def read(text: str, source: str, scope: int = 0) -> Document:
-    return _Reader(source, scope).read(text)
+def read(text: str, source: str, scope: int = 0, prefixes: dict[str, str] | None = None) -> Document:
+    return _Reader(Document(source, SYNTAX, prefixes=dict(prefixes or {})), scope).read(text)
 
 
 class _Reader:
-    def __init__(self, source: str, scope: int) -> None:
-        self.document = Document(source, SYNTAX)
+    def __init__(self, document: Document, scope: int) -> None:
+        self.document = document
         self.builder = grammar.Builder(self.document)
         self.scope = scope
 

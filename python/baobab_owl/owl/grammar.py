@@ -103,15 +103,10 @@ def _shape(kind: Any) -> _Shape:
     return _Shape(kind, tuple(_SLOTS[name] for name in types), repeated)
 
 
+_EXPRESSIONS = get_args(m.ClassExpression | m.DataRange | m.ObjectInverseOf | m.ObjectPropertyChain)
 _SHAPES = {
     kind.__name__: _shape(kind)
-    for kind in (
-        *get_args(m.ClassExpression),
-        *get_args(m.DataRange),
-        *m.Axiom.__subclasses__(),
-        m.ObjectInverseOf,
-        m.ObjectPropertyChain,
-    )
+    for kind in (*_EXPRESSIONS, *m.Axiom.__subclasses__())
     if kind not in (m.Class, m.Datatype, m.HasKey, m.DLSafeRule)
 }
 

@@ -47,7 +47,7 @@ class Names:
 
     def __init__(self, ontology: Ontology, individuals: Iterable[m.NamedIndividual] = ()) -> None:
         self._ontology = ontology
-        self._prefixes = STANDARD_PREFIXES | ontology.prefixes
+        self.prefixes = STANDARD_PREFIXES | ontology.prefixes
         datatypes = (m.Datatype(m.XSD + name) for name in _COMMON_DATATYPES.split())
         self._entities: set[m.Entity] = {*ontology.signature, *individuals, *BUILT_IN, *datatypes}
         self.introduced: list[m.NamedIndividual] = []
@@ -106,14 +106,14 @@ class Names:
         if iri.startswith(_STANDARD) and (not iri.startswith(m.OWL) or len(self._by_local.get(local, ())) > 1):
             return self._abbreviate(iri)
         for name in (*self._labels.get(iri, ())[:1], local) if _OPAQUE.fullmatch(local) else (local,):
-            rivals = self._by_local.get(name) or self._by_label.get(name, ())
+            rivals = self._by_local.get(name) or self._by_label.get(name, [])
             if name and all(other.iri == iri or other.iri.startswith(_STANDARD) for other in rivals):
                 return name
         return self._abbreviate(iri)
 
     @cached_property
     def _abbreviate(self) -> Callable[[str], str]:
-        return iris.abbreviator(self._prefixes)
+        return iris.abbreviator(self.prefixes)
 
     def _iri(self, name: str) -> str | None:
         if name.startswith("<") and name.endswith(">"):
@@ -121,7 +121,7 @@ class Names:
         prefix, colon, local = name.partition(":")
         if colon and (local.startswith("//") or prefix in ("urn", "mailto", "file", "tag")):
             return name
-        return self._prefixes[prefix] + local if colon and prefix in self._prefixes else None
+        return self.prefixes[prefix] + local if colon and prefix in self.prefixes else None
 
     def _candidates(self, text: str, kinds: tuple[type[m.Entity], ...]) -> list[m.Entity]:
         name = _unquoted(text)
@@ -200,7 +200,7 @@ class Names:
     @cached_property
     def _namespace(self) -> str:
         """Where new individuals go: the default prefix, or else where most entities are."""
-        default = self._prefixes.get("", "")
+        default = self.prefixes.get("", "")
         if default.endswith(("#", "/", ":")) and not default.startswith(_STANDARD):
             return default
         own = (entity.iri for entity in self._ontology.signature if not entity.iri.startswith(_STANDARD))

@@ -217,12 +217,23 @@ class _Reader:
                 self._add(
                     m.AnnotationAssertion(annotation.property, m.IRI(iri), annotation.value), annotation.annotations
                 )
+            if clause.tag == "alt_id":
+                self._merged_into(entity, self._iri(clause.value))
         for combine, pairs in zip((m.ObjectIntersectionOf, m.ObjectUnionOf), operands.values(), strict=True):
             if pairs:
                 self.line = pairs[0][1].line
-                expression = combine(tuple(operand for operand, _ in pairs)) if pairs[1:] else pairs[0][0]
+                expression: Any = combine(tuple(operand for operand, _ in pairs)) if pairs[1:] else pairs[0][0]
                 annotations = [a for _, clause in pairs for a in self._qualifiers(clause, _LOGICAL_QUALIFIERS)]
                 self._add(m.EquivalentClasses((m.Class(iri), expression)), tuple(dict.fromkeys(annotations)))
+
+    def _merged_into(self, entity: m.Entity, former: str) -> None:
+        self._add(m.Declaration(type(entity)(former)))
+        facts: dict[str, m.AnnotationValue] = {
+            "is_obsolete": m.Literal("true", m.XSD + "boolean"),
+            "replaced_by": m.IRI(entity.iri),
+        }
+        for tag, value in facts.items():
+            self._add(m.AnnotationAssertion(self._property(tag), m.IRI(former), value))
 
     def _logical(self, entity: Any, clause: _Clause) -> Iterator[m.Axiom]:
         tag = clause.tag
@@ -322,7 +333,7 @@ class _Reader:
             annotated = m.AnnotationProperty(self._iri(name))
             is_literal = datatype or target[0] == '"'
             value = m.Literal(_plain(target), *map(self._iri, datatype[:1])) if is_literal else m.IRI(self._iri(target))
-        elif tag in ("subset", "replaced_by"):
+        elif tag in ("subset", "replaced_by", "consider"):
             value = m.IRI(self._iri(clause.words(1)[0]))
         elif tag.startswith("is_") and clause.value in ("true", "false"):
             value = m.Literal(clause.value, m.XSD + "boolean")

@@ -182,7 +182,7 @@ def _worksheets(name: str, content: bytes) -> dict[str, Lines]:
         if content.startswith(b"PK"):
             _inspect_xlsx(name, content)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        grids = {title: workbook.get_sheet_by_name(title) for title in workbook.sheet_names}
+        grids = {title: workbook.get_sheet_by_name(title, load_merged_cells=False) for title in workbook.sheet_names}
     except (CalamineError, BadZipFile, ZlibError, RuntimeError, EOFError) as error:
         raise InputError(f"this is no workbook that can be read ({error}); save it as CSV", Location(name)) from None
     return {title: _filled(enumerate(grid.iter_rows(), 1)) for title, grid in grids.items() if grid.height}

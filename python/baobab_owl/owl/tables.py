@@ -30,6 +30,7 @@ _HEADINGS = {
 }
 """The columns of a long table, each with its other headings in order of preference."""
 _PERCENT = re.compile(r"[\s_]*(?:\((?:in )?%\)|\[%\]|(?:in )?%|\(percent\))$", re.IGNORECASE)
+_FRACTION = re.compile(r"[01]?[.,][0-9]+([eE]-[0-9]+)?|[0-9.,]+ ?%")
 _LAYOUTS = (
     "A score table has the header individual,class,probability or subject,property,object,probability, "
     "or a row per individual and a column per class"
@@ -75,7 +76,9 @@ def preview(source: Source, ontology: Ontology) -> Preview:
     for row, probability in enumerate(scores.probability.tolist()):
         location, predicate = scores.locate(row), scores.predicates[scores.predicate[row]]
         subject = scores.individuals[scores.subject[row]].iri
-        rows.append(atom := ScoredAtom(individual=subject, probability=probability, line=location and location.line))
+        rows.append(
+            atom := ScoredAtom(individual=subject, probability=probability, line=location.line if location else None)
+        )
         if isinstance(predicate, m.Class):
             atom.class_ = predicate.iri
         else:
@@ -230,6 +233,7 @@ class _Table:
         unheaded = [column for column in classes if not sheet.header[column]]
         contiguous = columns == list(range(who + 1, len(sheet.header)))
         quick = contiguous and not any(self._percentages)
+        may_be_scores = self._is_class(sheet.header[who])
         individuals: dict[m.NamedIndividual, int] = {}
         subjects, lines, values = array("i"), array("i"), array("d")
         for line, cells in sheet.rows:
@@ -240,6 +244,8 @@ class _Table:
             for column in unheaded:
                 if sheets.text(cells[column]):
                     raise InputError("this value is in a column with no heading", sheet.at(line, column))
+            if may_be_scores and _FRACTION.fullmatch(sheets.text(cells[who])):
+                raise InputError(f"there is no column of individuals. {_LAYOUTS}.", sheet.at(line, who))
             if subject := self._named(m.NamedIndividual, cells[who], line, who):
                 row = _plain_probabilities(cells[who + 1 :]) if quick else None
                 values.extend(row or [self._probability(cells[column], line, column) for column in columns])

@@ -125,10 +125,16 @@ class ManchesterDraft:
                     ]
 
 
+class _DocumentRenderer(Renderer):
+    def text(self, node: m.Node) -> str:
+        """The OWL API reads a prefixed name only if it is an entity's."""
+        return f"<{node.iri}>" if isinstance(node, m.IRI) else super().text(node)
+
+
 def write(document: Document) -> str:
     """Every entity gets a frame, since other tools read no name that lacks one."""
     prefixes = grammar.STANDARD_PREFIXES | document.prefixes
-    renderer = Renderer(iris.abbreviator(prefixes))
+    renderer = _DocumentRenderer(iris.abbreviator(prefixes))
 
     def annotated(annotations: tuple[m.Annotation, ...], text: str) -> str:
         items = ", ".join(annotated(each.annotations, renderer.text(each)) for each in annotations)
@@ -157,8 +163,12 @@ def write(document: Document) -> str:
     lines += [f"Import: <{iri}>" for iri in document.imports]
     lines += [annotated((annotation,), "").rstrip() for annotation in document.annotations]
     for subject, sections in frames.items():
-        lines += ["", f"{_frame_keyword(subject)} {renderer.text(subject)}", *sections]
+        lines += ["", f"{_frame_keyword(subject)} {renderer.text(subject)}", *sorted(sections, key=_is_logical)]
     return "\n".join([*lines, "", *loose, ""])
+
+
+def _is_logical(section: str) -> bool:
+    return not section.lstrip().startswith("Annotations:")
 
 
 def _frame_keyword(subject: m.Node) -> str:

@@ -22,7 +22,7 @@ _NUMBERS = {
     "integer": r"[+-]?[0-9]+",
     "decimal": r"[+-]?([0-9]+\.[0-9]*|\.[0-9]+)",
     "double": r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)[eE][+-]?[0-9]+",
-    "float": r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?[fF]",
+    "float": r"([+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|-?INF|NaN)[fF]",
     "boolean": "true|false",
 }
 _BARE_LITERAL = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _NUMBERS.items()))
@@ -140,7 +140,7 @@ class ExpressionParser:
             raise self.unexpected('a literal, such as 5, 1.5 or "text"')
         self.at += 1
         if bare := _BARE_LITERAL.fullmatch(token):
-            return m.Literal(token.rstrip("fF"), f"{m.XSD}{bare.lastgroup}")
+            return m.Literal(token[:-1] if bare.lastgroup == "float" else token, f"{m.XSD}{bare.lastgroup}")
         end = token.rindex('"')
         text = re.sub(r"""\\(["'\\])""", r"\1", token[1:end])
         if self.accept("^^"):

@@ -35,6 +35,9 @@ _NAMED_ATOMS = {"sameas": "SameIndividualAtom", "differentfrom": "DifferentIndiv
 
 class FrameParser(ExpressionParser):
     def iri(self) -> str:
+        if self.at_name() and self.peek().startswith("<"):
+            self.at += 1
+            return self.tokens[self.at - 1][1:-1]
         return self.entity((*FRAMES.values(),), "a name").iri
 
     def annotations(self) -> tuple[m.Annotation, ...]:
@@ -250,7 +253,4 @@ class FrameParser(ExpressionParser):
         self.at += 1
         if token != "?":
             return m.Variable(VARIABLES + token[1:])
-        if not self.peek().startswith("<"):
-            raise self.unexpected("the name of a variable")
-        self.at += 1
-        return m.Variable(self.tokens[self.at - 1][1:-1])
+        return m.Variable(self.iri())

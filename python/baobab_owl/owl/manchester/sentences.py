@@ -1,11 +1,15 @@
 """Parses one class expression, fact or axiom as people type it, against the names of an ontology."""
 
-from baobab_owl.errors import InputError
+import re
+
+from baobab_owl.errors import InputError, Location
+from baobab_owl.owl import functional
 from baobab_owl.owl import model as m
 from baobab_owl.owl.manchester.expressions import OPERATORS, PROPERTIES
 from baobab_owl.owl.manchester.frames import CHARACTERISTICS, FRAMES, LISTS, FrameParser
 from baobab_owl.owl.names import Names
 
+_AXIOMS = {kind.__name__ for kind in m.Axiom.__subclasses__()}
 _ANY = (*FRAMES.values(),)
 _SUBJECTS: dict[str, type[m.Entity] | None] = {
     **dict.fromkeys(("SubClassOf", "SuperClassOf", "DisjointUnionOf", "HasKey"), m.Class),
@@ -31,14 +35,27 @@ def parse_class_expression(text: str, names: Names, source: str = "--class") -> 
 
 
 def parse_axiom(text: str, names: Names, source: str = "--axiom", *, introduce: bool = False) -> list[m.Axiom]:
-    """Read `A SubClassOf B`, `a Type C`, `a: C`, `C(a)`, `a r b`, `not r(a, b)`, `Transitive: r` and the like, or a frame.
+    """Read `A SubClassOf B`, `a Type C`, `a: C`, `C(a)`, `a r b`, `not r(a, b)`, `Transitive: r` and the like.
 
-    A list after a keyword gives an axiom for each item. With `introduce`, an unknown individual is added to `names`.
+    A whole frame and functional syntax are read too. A list after a keyword gives an axiom for each item.
+    With `introduce`, an unknown individual is added to `names`.
     """
+    if (opening := re.match(r"\s*(\w+)\(", text)) and opening[1] in _AXIOMS and not names.find(opening[1], _ANY):
+        return _functional(text, names, source, introduce)
     parser = _Parser(text, source, names, introduce=introduce)
     with parser.locating_errors():
         axioms = parser.sentence()
         parser.finish("the end of the axiom")
+    return axioms
+
+
+def _functional(text: str, names: Names, source: str, introduce: bool) -> list[m.Axiom]:
+    axioms = [statement.axiom for statement in functional.read(text, source, prefixes=names.prefixes).statements]
+    for entity in sorted(m.signature(axioms), key=lambda entity: entity.iri):
+        if introduce and isinstance(entity, m.NamedIndividual):
+            names.introduce(f"<{entity.iri}>")
+        elif not isinstance(entity, m.Datatype | m.AnnotationProperty):
+            names.resolve(f"<{entity.iri}>", type(entity), Location(source))
     return axioms
 
 
@@ -74,20 +91,25 @@ class _Parser(FrameParser):
         for position, token in enumerate(self.tokens):
             depth += (token in ("(", "{", "[")) - (token in (")", "}", "]"))
             keyword = _KEYWORDS.get(token.lower().removesuffix(":"))
-            if keyword and position and not depth and self.tokens[position - 1].lower() not in OPERATORS - {"o"}:
-                if token == keyword or not self.knows(_ANY, position):
-                    return position
+            in_place = position and not depth and self.tokens[position - 1].lower() not in OPERATORS - {"o"}
+            if keyword and in_place and (token == keyword or not self.knows(_ANY, position)):
+                return position
         return None
 
     def _keyword_sentence(self, position: int) -> list[m.Axiom]:
         keyword = _KEYWORDS[self.tokens[position].lower().removesuffix(":")]
         kind = _SUBJECTS[keyword]
         section = self.tokens[position] = "Types:" if keyword in ("Type", "InstanceOf") else keyword + ":"
-        if position == 1 and kind in (None, m.ObjectProperty) and not self.knows(kind or m.Class):
-            others = (*PROPERTIES, m.AnnotationProperty) if kind else (*PROPERTIES, m.Datatype)
-            kind = next((other for other in others if self.knows(other)), kind)
-        elif kind is None and self.at_inverse() and position <= 4 and self.tokens[position - 1].lower() != "self":
-            kind = m.ObjectProperty if position != 4 or self.peek(3) == ")" else None
+        if position == 1 and kind in (None, m.ObjectProperty) and self.at_name():
+            kinds = (*PROPERTIES, m.AnnotationProperty) if kind else (m.Class, *PROPERTIES, m.Datatype)
+            found = self.vocabulary.find(self.peek(), kinds)
+            kind = type(found) if found else kind
+        elif kind is None and self.at_inverse() and (position == 2 or (position == 4 and self.peek(3) == ")")):
+            kind = m.ObjectProperty
+        elif position == 2 and section == "Types:" and self.accept("not"):
+            individual = self.individual()
+            self.at += 1
+            return [m.ClassAssertion(m.ObjectComplementOf(self.class_expression()), individual)]
         subject = self.chain() if kind is m.ObjectProperty else self.subject(kind or m.Class)
         if self.at != position:
             raise self.unexpected(keyword)

@@ -1,6 +1,6 @@
 """Reads the axioms that triples encode (section 3 of the OWL 2 mapping to RDF graphs), and reports what is left."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -101,8 +101,10 @@ class RdfDraft:
         document, candidates = self.document, self._types[OWL + "Ontology"]
         links = [triple for triple in self._main if triple[1] in (OWL + "imports", OWL + "versionIRI")]
         if len(ontologies := set(candidates)) > 1:
-            self._cited = {value for subject, _, value in self._main if subject != value and subject in ontologies}
-            candidates = sorted(candidates, key=self._cited.__contains__)
+            said = [(subject, value) for subject, _, value in self._main if subject in ontologies]
+            self._cited = {value for subject, value in said if subject != value}
+            sizes = Counter(subject for subject, _ in said)
+            candidates = sorted(candidates, key=lambda node: (node in self._cited, -sizes[node]))
         header = next(iter(candidates or [subject for subject, _, _ in links]), None)
         document.iri = None if header is None or is_blank(header) else header
         for subject, predicate, value in links:
@@ -157,9 +159,8 @@ class RdfDraft:
         for triple in free:
             if triple in reifiers:
                 self._add_annotated(triple)
-            elif axiom := self._attempt(triple, self._axiom):
-                if not twins or m.unordered(axiom) not in twins:
-                    statements.append(Statement(axiom, (), Location(source, self._lines[triple])))
+            elif (axiom := self._attempt(triple, self._axiom)) and not (twins and m.unordered(axiom) in twins):
+                statements.append(Statement(axiom, (), Location(source, self._lines[triple])))
         for node, kind in holders.items():
             if kind in _NODE_AXIOMS and (axiom := self._attempt((node, TYPE, kind), self._node_axiom)):
                 statements.append(Statement(axiom, self._annotations(node), self._at((node, TYPE, kind))))
@@ -252,7 +253,7 @@ class RdfDraft:
             return m.ClassAssertion(read.class_expression(value), read.individual(subject))
         if value == OWL + "FunctionalProperty" and read.is_data_property(subject):
             return m.FunctionalDataProperty(read.data_property(subject))
-        if value in CHARACTERISTICS and not (read.is_data_property(subject)):
+        if value in CHARACTERISTICS and not read.is_data_property(subject):
             characteristic: m.Axiom = CHARACTERISTICS[value](read.object_property(subject))
             return characteristic
         if value in (OWL + "DeprecatedClass", OWL + "DeprecatedProperty"):
