@@ -1,0 +1,161 @@
+package org.baobabowl.protege;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import javax.swing.SwingUtilities;
+import org.baobabowl.protege.model.Snapshots;
+import org.baobabowl.protege.model.Snapshots.Effect;
+import org.baobabowl.protege.model.Syntax;
+import org.baobabowl.protege.service.Problem;
+import org.baobabowl.protege.service.Request;
+import org.baobabowl.protege.service.Service;
+import org.protege.editor.owl.OWLEditorKit;
+import org.protege.editor.owl.model.OWLEditorKitHook;
+import org.protege.editor.owl.model.OWLModelManager;
+import org.protege.editor.owl.model.event.EventType;
+import org.protege.editor.owl.model.event.OWLModelManagerListener;
+import org.semanticweb.owlapi.model.OWLAxiom;
+import org.semanticweb.owlapi.model.OWLEntity;
+import org.semanticweb.owlapi.model.OWLOntology;
+import org.semanticweb.owlapi.model.OWLOntologyChange;
+import org.semanticweb.owlapi.model.OWLOntologyChangeListener;
+import org.semanticweb.owlapi.model.parameters.Imports;
+
+/** What the views of one Protégé window share: the service, the snapshots and the pinned facts. */
+public final class Session extends OWLEditorKitHook {
+    /** Listeners hear these on the Swing thread. */
+    public enum Event {
+        /** Another ontology is active, or this one was reloaded. */
+        ONTOLOGY,
+        AXIOMS,
+        /** A score or an assumption. */
+        EVIDENCE,
+        PINS,
+        RENDERING
+    }
+
+    public final Service service = new Service();
+    private final Snapshots snapshots = new Snapshots();
+    private final List<OWLAxiom> pins = new ArrayList<>();
+    private final List<Consumer<Event>> listeners = new CopyOnWriteArrayList<>();
+    private final AtomicLong revision = new AtomicLong();
+    private final OWLOntologyChangeListener edits = this::edited;
+    private final OWLModelManagerListener events = event -> happened(event.getType());
+    private OWLOntology shown;
+
+    public static Session of(OWLEditorKit kit) {
+        return (Session) kit.get("org.baobabowl.protege.session");
+    }
+
+    @Override
+    public void initialise() {
+        model().addOntologyChangeListener(edits);
+        model().addListener(events);
+    }
+
+    @Override
+    public void dispose() {
+        model().removeOntologyChangeListener(edits);
+        model().removeListener(events);
+        service.close();
+    }
+
+    public OWLEditorKit kit() {
+        return getEditorKit();
+    }
+
+    public OWLModelManager model() {
+        return getEditorKit().getOWLModelManager();
+    }
+
+    public OWLOntology active() {
+        return model().getActiveOntology();
+    }
+
+    public boolean contains(OWLEntity entity) {
+        return active().containsEntityInSignature(entity, Imports.INCLUDED);
+    }
+
+    public void select(OWLEntity entity) {
+        kit().getOWLWorkspace().getOWLSelectionModel().setSelectedEntity(entity);
+    }
+
+    /** A request about the ontology as it stands now. */
+    public <T> Request<T> request(String operation, Class<T> answer) throws Problem {
+        return new Request<>(operation, snapshots.take(active()), answer);
+    }
+
+    /** Likewise, with the pinned facts held true. */
+    public <T> Request<T> whatIf(String operation, Class<T> answer) throws Problem {
+        return request(operation, answer).with("given", pins.stream().map(Syntax::manchester).collect(Collectors.toList()));
+    }
+
+    /** Grows with every edit that may change an answer. */
+    public long revision() {
+        return revision.get();
+    }
+
+    public List<OWLAxiom> pins() {
+        return List.copyOf(pins);
+    }
+
+    public void pin(OWLAxiom fact, OWLAxiom opposite) {
+        pins.removeAll(List.of(fact, opposite));
+        pins.add(fact);
+        fire(Event.PINS);
+    }
+
+    public void unpin(OWLAxiom fact) {
+        pins.remove(fact);
+        fire(Event.PINS);
+    }
+
+    public void addListener(Consumer<Event> listener) {
+        listeners.add(listener);
+    }
+
+    public void removeListener(Consumer<Event> listener) {
+        listeners.remove(listener);
+    }
+
+    private void edited(List<? extends OWLOntologyChange> changes) {
+        Effect effect = Effect.NONE;
+        for (OWLOntologyChange change : changes) {
+            Effect one = snapshots.noteEdit(change);
+            effect = one.compareTo(effect) > 0 ? one : effect;
+        }
+        if (effect != Effect.NONE && changes.stream().anyMatch(this::touchesClosure)) {
+            revision.incrementAndGet();
+            fire(effect == Effect.AXIOMS ? Event.AXIOMS : Event.EVIDENCE);
+        }
+    }
+
+    private boolean touchesClosure(OWLOntologyChange change) {
+        return active() != null && active().getImportsClosure().contains(change.getOntology());
+    }
+
+    private void happened(EventType type) {
+        if (type == EventType.ENTITY_RENDERER_CHANGED || type == EventType.ENTITY_RENDERING_CHANGED) {
+            fire(Event.RENDERING);
+        } else if (type == EventType.ACTIVE_ONTOLOGY_CHANGED
+                || type == EventType.ONTOLOGY_LOADED
+                || type == EventType.ONTOLOGY_RELOADED) {
+            snapshots.clear();
+            revision.incrementAndGet();
+            if (shown != active()) {
+                pins.clear();
+            }
+            shown = active();
+            fire(Event.ONTOLOGY);
+        }
+    }
+
+    /** Later, because Protégé holds a lock while it reports an edit, and drops for good a listener that throws. */
+    private void fire(Event event) {
+        SwingUtilities.invokeLater(() -> listeners.forEach(listener -> listener.accept(event)));
+    }
+}

@@ -1,0 +1,26 @@
+package org.baobabowl.protege.compilability;
+
+import java.util.List;
+import org.baobabowl.protege.service.Answer;
+
+/** As baobab_owl.inference.results.CheckResult. */
+final class CheckAnswer extends Answer {
+    boolean compilable;
+    String logic;
+    List<String> unsatisfiableClasses;
+    long parts;
+    List<Circuit> circuits;
+    List<Cited> costlyAxioms;
+    List<String> costlyIndividuals;
+    List<String> advice;
+
+    static final class Circuit {
+        String name;
+        boolean compiled;
+        long atoms;
+        String models;
+        long nodes;
+        long size;
+        double seconds;
+    }
+}

@@ -1,0 +1,106 @@
+package org.baobabowl.protege.evidence;
+
+import com.google.gson.annotations.SerializedName;
+import java.awt.Dimension;
+import java.io.File;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import javax.swing.JComponent;
+import org.baobabowl.protege.Session;
+import org.baobabowl.protege.model.Fact;
+import org.baobabowl.protege.model.Scores;
+import org.baobabowl.protege.service.Wording;
+import org.baobabowl.protege.ui.Bar;
+import org.baobabowl.protege.ui.Cell;
+import org.baobabowl.protege.ui.Column;
+import org.baobabowl.protege.ui.Form;
+import org.baobabowl.protege.ui.Numbers;
+import org.baobabowl.protege.ui.Palette;
+import org.baobabowl.protege.ui.Report;
+import org.baobabowl.protege.ui.Runner;
+import org.baobabowl.protege.ui.Table;
+import org.baobabowl.protege.ui.Widgets;
+
+/** Has Python read a score table, shows what matched and what did not, and imports it as one undo step. */
+final class TableImport {
+    /** As baobab_owl.owl.tables.Preview. */
+    private static final class Preview {
+        List<Row> rows;
+        List<Unmatched> unmatched;
+        List<String> newIndividuals;
+    }
+
+    private static final class Row {
+        String individual;
+
+        @SerializedName("class")
+        String type;
+
+        String property;
+        String object;
+        double probability;
+
+        Fact fact() {
+            return type != null ? Fact.of(individual, type) : Fact.of(individual, property, object);
+        }
+    }
+
+    private static final class Unmatched {
+        String message;
+        Integer line;
+    }
+
+    private final Session session;
+    private final Runner runner;
+
+    TableImport(Session session, Runner runner) {
+        this.session = session;
+        this.runner = runner;
+    }
+
+    void begin() {
+        Form.fileToRead(runner.status, "Import a score table", "csv", "tsv", "txt", "xlsx").ifPresent(file -> runner.ask(
+                () -> session.request("preview", Preview.class).with("table", file.getAbsolutePath()),
+                (preview, snapshot) -> offer(file, preview)));
+    }
+
+    private void offer(File file, Preview preview) {
+        runner.reset();
+        String scores = Numbers.count(preview.rows.size(), "score", "scores");
+        JComponent content = Widgets.stacked(summary(file, preview), rows(preview), null);
+        content.setPreferredSize(new Dimension(600, 480));
+        if (new Form(runner.status, "Import scores", content, "Import")
+                .checking(() -> preview.rows.isEmpty() ? "There is nothing to import." : null)
+                .confirmed()) {
+            Map<Fact, Double> probabilities = preview.rows.stream().collect(Collectors.toMap(Row::fact, row -> row.probability));
+            session.model().applyChanges(Scores.set(session.active(), probabilities));
+            runner.status.say("Imported " + scores + " from " + file.getName() + ".");
+            if (session.kit().getOWLWorkspace().getOWLSelectionModel().getLastSelectedIndividual() == null) {
+                session.select(preview.rows.get(0).fact().subject);
+            }
+        }
+    }
+
+    private JComponent summary(File file, Preview preview) {
+        Report report = new Report(session)
+                .title(Numbers.count(preview.rows.size(), "score", "scores") + " in " + file.getName(), Palette.TEXT)
+                .paragraph("They replace any scores that the same facts have now.");
+        report.list("Unmatched names, whose scores are left out", preview.unmatched, name ->
+                report.text(Wording.sentence(name.message), Palette.BAD).muted(name.line == null ? "" : "  line " + name.line));
+        report.list("New individuals", preview.newIndividuals, iri -> report.text(iri, Palette.TEXT));
+        JComponent pane = Widgets.scrolling(report);
+        pane.setPreferredSize(new Dimension(0, preview.unmatched.isEmpty() && preview.newIndividuals.isEmpty() ? 76 : 200));
+        return pane;
+    }
+
+    private JComponent rows(Preview preview) {
+        Table<Row> table = new Table<>();
+        table.setColumns(List.of(
+                new Column<>("Individual", row -> Cell.name(session, row.fact().subject)),
+                new Column<>("Fact", row -> Cell.saying(session, row.fact())),
+                Column.bars("Score", row -> new Bar(row.probability), false)));
+        table.setRows(preview.rows, "No row matched.");
+        return Widgets.scrolling(table);
+    }
+}

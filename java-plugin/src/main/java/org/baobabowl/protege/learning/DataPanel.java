@@ -1,0 +1,79 @@
+package org.baobabowl.protege.learning;
+
+import java.awt.BorderLayout;
+import java.io.File;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import javax.swing.JButton;
+import javax.swing.JPanel;
+import javax.swing.JRadioButton;
+import org.baobabowl.protege.Session;
+import org.baobabowl.protege.model.Syntax;
+import org.baobabowl.protege.ui.Form;
+import org.baobabowl.protege.ui.Pickers;
+import org.baobabowl.protege.ui.Widgets;
+import org.protege.editor.owl.ui.selector.OWLClassSelectorPanel;
+import org.semanticweb.owlapi.model.OWLClass;
+
+/** Where the network's inputs come from, and which classes it is to predict. */
+final class DataPanel extends JPanel {
+    private final Session session;
+    private final JRadioButton fromIndividuals = new JRadioButton("The individuals' data properties", true);
+    private final JRadioButton fromTable = new JRadioButton("A table");
+    private final JButton browse = Widgets.button("Choose…", "A row for each individual: features or image paths, and labels", this::browse);
+    private final JPanel chips = Widgets.named("Classes", Widgets.row());
+    private final Set<OWLClass> classes = new TreeSet<>();
+    private File table;
+
+    DataPanel(Session session) {
+        super(new BorderLayout());
+        this.session = session;
+        Widgets.exclusive(fromIndividuals, fromTable);
+        fromIndividuals.setOpaque(false);
+        fromTable.setOpaque(false);
+        fromTable.addActionListener(event -> {
+            if (table == null) {
+                browse();
+            }
+        });
+        setOpaque(false);
+        add(Widgets.column(Widgets.row(Widgets.label("Inputs:"), fromIndividuals, fromTable, browse), chips));
+    }
+
+    /** Null for the individuals' data properties. */
+    String table() {
+        return fromTable.isSelected() ? table.getAbsolutePath() : null;
+    }
+
+    List<String> classes() {
+        return classes.stream().map(Syntax::manchester).collect(Collectors.toList());
+    }
+
+    void refresh() {
+        classes.removeIf(type -> !session.contains(type));
+        chips.removeAll();
+        chips.add(Widgets.label(classes.isEmpty() ? "Classes to learn: those with labels" : "Classes to learn:"));
+        classes.forEach(type -> chips.add(Widgets.chip(session.model().getRendering(type), () -> {
+            classes.remove(type);
+            refresh();
+        })));
+        chips.add(Widgets.button("Add…", null, this::addClasses));
+        chips.revalidate();
+        chips.repaint();
+    }
+
+    private void browse() {
+        table = Form.fileToRead(this, "Choose a table", "csv", "tsv", "txt", "xlsx").orElse(table);
+        (table == null ? fromIndividuals : fromTable).setSelected(true);
+        browse.setText(table == null ? "Choose…" : table.getName());
+    }
+
+    private void addClasses() {
+        classes.addAll(Pickers.pick(this, "Classes to learn",
+                "A class needs no labels of its own if the ontology ties it to classes that have them.",
+                new OWLClassSelectorPanel(session.kit(), false), 1));
+        refresh();
+    }
+}

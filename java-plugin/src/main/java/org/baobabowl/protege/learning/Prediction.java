@@ -1,0 +1,45 @@
+package org.baobabowl.protege.learning;
+
+import com.google.gson.annotations.SerializedName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.baobabowl.protege.model.Assumptions;
+import org.baobabowl.protege.model.Fact;
+import org.baobabowl.protege.model.Scores;
+import org.baobabowl.protege.model.Vocabulary;
+import org.baobabowl.protege.service.Answer;
+import org.semanticweb.owlapi.model.OWLAnnotation;
+import org.semanticweb.owlapi.model.OWLOntology;
+import org.semanticweb.owlapi.model.OWLOntologyChange;
+
+/** The answer of `predict`. */
+final class Prediction extends Answer {
+    List<List<String>> families;
+    List<Row> scores;
+
+    static final class Row {
+        String individual;
+
+        @SerializedName("class")
+        String type;
+
+        double score;
+        double posterior;
+
+        Fact fact() {
+            return Fact.of(individual, type);
+        }
+    }
+
+    /** The scores, with the network's families. Its other outputs are independent, whatever they happen to sum to. */
+    List<OWLOntologyChange> asEvidence(OWLOntology active) {
+        List<OWLAnnotation> assumptions = new ArrayList<>(List.of(Assumptions.flag(Vocabulary.INDEPENDENT_SCORES)));
+        for (List<String> family : families) {
+            assumptions.add(Assumptions.family(family.stream().map(Fact::type).collect(Collectors.toList())));
+        }
+        List<OWLOntologyChange> changes = Assumptions.add(active, assumptions);
+        changes.addAll(Scores.set(active, scores.stream().collect(Collectors.toMap(Row::fact, row -> row.score))));
+        return changes;
+    }
+}

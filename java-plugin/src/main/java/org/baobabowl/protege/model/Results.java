@@ -1,0 +1,106 @@
+package org.baobabowl.protege.model;
+
+import static org.baobabowl.protege.model.Vocabulary.FACTORY;
+
+import com.google.gson.JsonDeserializationContext;
+import com.google.gson.JsonDeserializer;
+import com.google.gson.JsonElement;
+import java.io.File;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.protege.editor.owl.model.OWLModelManager;
+import org.protege.editor.owl.model.event.EventType;
+import org.semanticweb.owlapi.formats.RDFXMLDocumentFormat;
+import org.semanticweb.owlapi.model.AddAxiom;
+import org.semanticweb.owlapi.model.AddImport;
+import org.semanticweb.owlapi.model.AddOntologyAnnotation;
+import org.semanticweb.owlapi.model.AxiomType;
+import org.semanticweb.owlapi.model.IRI;
+import org.semanticweb.owlapi.model.OWLOntology;
+import org.semanticweb.owlapi.model.OWLOntologyChange;
+import org.semanticweb.owlapi.model.OWLOntologyCreationException;
+import org.semanticweb.owlapi.model.OWLOntologyManager;
+import org.semanticweb.owlapi.model.OWLRuntimeException;
+import org.semanticweb.owlapi.model.RemoveAxiom;
+import org.semanticweb.owlapi.model.RemoveOntologyAnnotation;
+
+/** What `annotate` wants added to the ontology, and the changes that put it in the place of the last run's. */
+public final class Results {
+    private final OWLOntology contents;
+
+    private Results(OWLOntology contents) {
+        this.contents = contents;
+    }
+
+    /** Parses the functional syntax as the reply is read, which is off the Swing thread. */
+    public static final class Reader implements JsonDeserializer<Results> {
+        @Override
+        public Results deserialize(JsonElement json, Type type, JsonDeserializationContext context) {
+            List<String> lines = Arrays.asList(context.<String[]>deserialize(json, String[].class));
+            lines.sort(Comparator.comparing(line -> !line.startsWith("Annotation(")));
+            return new Results(Syntax.parse(lines));
+        }
+    }
+
+    public int size() {
+        return contents.getAxiomCount() - contents.getAxiomCount(AxiomType.DECLARATION);
+    }
+
+    /** The last run's results go from both the active and the separate ontology, so that two never stand together. */
+    public List<OWLOntologyChange> replacing(OWLOntology active, OWLOntology target, boolean world) {
+        List<OWLOntologyChange> changes = new ArrayList<>();
+        // A world that an import holds might contradict the new one. Posteriors there do no harm.
+        Stream<OWLOntology> own = world ? active.getImportsClosure().stream() : Stream.of(active);
+        Stream.concat(own, separate(active).stream()).distinct().forEach(ontology -> {
+            Stream.of(Vocabulary.MOST_PROBABLE_WORLD, Vocabulary.POSTERIOR_CLASS, Vocabulary.POSTERIOR_VALUE)
+                    .flatMap(property -> ontology.getReferencingAxioms(property).stream())
+                    .filter(world ? Vocabulary::isInMostProbableWorld : Vocabulary::isPosterior)
+                    .filter(old -> ontology != target || !contents.containsAxiom(old))
+                    .forEach(old -> changes.add(new RemoveAxiom(ontology, old)));
+            ontology.getAnnotations().stream()
+                    .filter(old -> !world && old.getProperty().equals(Vocabulary.PROVENANCE))
+                    .filter(old -> ontology != target || !contents.getAnnotations().contains(old))
+                    .forEach(old -> changes.add(new RemoveOntologyAnnotation(ontology, old)));
+        });
+        if (!target.getImportsClosure().contains(active)) {
+            changes.add(new AddImport(target, FACTORY.getOWLImportsDeclaration(iri(active))));
+        }
+        contents.getAnnotations().forEach(annotation -> changes.add(new AddOntologyAnnotation(target, annotation)));
+        contents.getAxioms().forEach(axiom -> changes.add(new AddAxiom(target, axiom)));
+        return changes;
+    }
+
+    /** The ontology that holds the results of the active one apart, if the window has it. */
+    public static Optional<OWLOntology> separate(OWLOntology active) {
+        return active.isAnonymous()
+                ? Optional.empty()
+                : Optional.ofNullable(active.getOWLOntologyManager().getOntology(separateIri(active)));
+    }
+
+    /** The file is written when the user next saves. */
+    public static OWLOntology createSeparate(OWLModelManager model, File file) {
+        OWLOntologyManager manager = model.getOWLOntologyManager();
+        try {
+            OWLOntology ontology = manager.createOntology(separateIri(model.getActiveOntology()));
+            manager.setOntologyFormat(ontology, new RDFXMLDocumentFormat());
+            manager.setOntologyDocumentIRI(ontology, IRI.create(file));
+            model.fireEvent(EventType.ONTOLOGY_CREATED);
+            return ontology;
+        } catch (OWLOntologyCreationException exists) {
+            throw new OWLRuntimeException(exists);
+        }
+    }
+
+    private static IRI separateIri(OWLOntology active) {
+        return IRI.create(iri(active).toString().replaceFirst("[/#]$", "") + "/posteriors");
+    }
+
+    private static IRI iri(OWLOntology ontology) {
+        return ontology.getOntologyID().getOntologyIRI().get();
+    }
+}

@@ -1,0 +1,137 @@
+package org.baobabowl.protege.model;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.baobabowl.protege.service.Problem;
+import org.semanticweb.owlapi.model.AnnotationChange;
+import org.semanticweb.owlapi.model.IRI;
+import org.semanticweb.owlapi.model.OWLAnnotation;
+import org.semanticweb.owlapi.model.OWLAnnotationProperty;
+import org.semanticweb.owlapi.model.OWLAxiom;
+import org.semanticweb.owlapi.model.OWLDocumentFormat;
+import org.semanticweb.owlapi.model.OWLEntity;
+import org.semanticweb.owlapi.model.OWLImportsDeclaration;
+import org.semanticweb.owlapi.model.OWLObject;
+import org.semanticweb.owlapi.model.OWLOntology;
+import org.semanticweb.owlapi.model.OWLOntologyChange;
+import org.semanticweb.owlapi.model.OWLOntologyID;
+
+/** Takes snapshots, copying only the documents that edits have touched since the last. */
+public final class Snapshots {
+    /** What an edit means for the answers on the screen, from the least to the most. */
+    public enum Effect {
+        NONE,
+        /** They are out of date. */
+        AXIOMS,
+        /** The user has changed a score or an assumption, and wants to see what follows. */
+        EVIDENCE
+    }
+
+    private final Map<OWLOntology, Document> documents = new IdentityHashMap<>();
+    private List<Document> scores;
+
+    public synchronized Effect noteEdit(OWLOntologyChange change) {
+        if (change.isAxiomChange() && Vocabulary.isBookkeeping(change.getAxiom())) {
+            return Effect.NONE;
+        }
+        if (change.isAxiomChange() && Score.read(change.getAxiom()).isPresent()) {
+            scores = null;
+            return Effect.EVIDENCE;
+        }
+        if (change instanceof AnnotationChange) {
+            if (!Vocabulary.isOption(((AnnotationChange) change).getAnnotation())) {
+                return Effect.NONE;
+            }
+            documents.remove(change.getOntology());
+            return Effect.EVIDENCE;
+        }
+        if (change.isAxiomChange()) {
+            documents.remove(change.getOntology());
+        } else {
+            clear();
+        }
+        return Effect.AXIOMS;
+    }
+
+    public synchronized void clear() {
+        documents.clear();
+        scores = null;
+    }
+
+    public synchronized Snapshot take(OWLOntology active) throws Problem {
+        List<Document> ontologies = new ArrayList<>();
+        Set<OWLOntology> closure = new LinkedHashSet<>(List.of(active));
+        closure.addAll(new TreeSet<>(active.getImportsClosure()));
+        for (OWLOntology ontology : closure) {
+            requireImports(ontology);
+            ontologies.add(documents.computeIfAbsent(ontology, Snapshots::copy));
+        }
+        if (scores == null) {
+            scores = new ArrayList<>();
+            addScores("class scores", "individual,class,probability", closure, Vocabulary.SCORED_CLASS);
+            addScores("value scores", "subject,property,object,probability", closure, Vocabulary.SCORED_VALUE);
+        }
+        return new Snapshot(ontologies, scores);
+    }
+
+    /** Protégé opens an ontology even when an import is missing, but no answer about it could be trusted. */
+    private static void requireImports(OWLOntology ontology) throws Problem {
+        for (OWLImportsDeclaration declaration : ontology.getImportsDeclarations()) {
+            if (ontology.getOWLOntologyManager().getImportedOntology(declaration) == null) {
+                throw new Problem("The import " + declaration.getIRI() + " is not loaded, so axioms would be missing."
+                        + " Under Active ontology > Imported ontologies, import it from a file or remove it.");
+            }
+        }
+    }
+
+    private static Document copy(OWLOntology ontology) {
+        Function<OWLObject, String> functional = Syntax.functional();
+        StringBuilder header = new StringBuilder();
+        OWLDocumentFormat format = ontology.getOWLOntologyManager().getOntologyFormat(ontology);
+        if (format != null && format.isPrefixOWLOntologyFormat()) {
+            format.asPrefixOWLOntologyFormat().getPrefixName2PrefixMap().forEach((prefix, iri) -> {
+                if (prefix.matches("(\\p{Alpha}[\\w-]*)?:") && iri.matches("[^\\s<>]+")) {
+                    header.append("Prefix(").append(prefix).append("=<").append(iri).append(">)\n");
+                }
+            });
+        }
+        OWLOntologyID id = ontology.getOntologyID();
+        header.append("Ontology(")
+                .append(id.getOntologyIRI().transform(IRI::toQuotedString).or(""))
+                .append(id.getVersionIRI().transform(IRI::toQuotedString).or(""));
+        for (OWLAnnotation annotation : new TreeSet<>(ontology.getAnnotations())) {
+            header.append(Vocabulary.isOption(annotation) ? "\n" + functional.apply(annotation) : "");
+        }
+        String name = id.getDefaultDocumentIRI().transform(IRI::toString).or(id.toString());
+        return new Document(name, header.toString(), ontology.getAxioms(),
+                axiom -> Vocabulary.isBookkeeping(axiom) || Score.read(axiom).isPresent() ? "" : functional.apply(axiom),
+                ")");
+    }
+
+    private void addScores(String name, String header, Collection<OWLOntology> closure, OWLAnnotationProperty kind) {
+        Set<OWLAxiom> axioms = new HashSet<>();
+        closure.forEach(ontology -> axioms.addAll(ontology.getReferencingAxioms(kind)));
+        if (axioms.stream().anyMatch(axiom -> Score.read(axiom).isPresent())) {
+            scores.add(new Document(name, header, axioms, axiom -> Score.read(axiom).map(Snapshots::row).orElse(""), ""));
+        }
+    }
+
+    private static String row(Score score) {
+        Fact fact = score.fact;
+        return fact.type != null
+                ? Csv.line(iri(fact.subject), iri(fact.type.asOWLClass()), score.probability)
+                : Csv.line(iri(fact.subject), iri(fact.property), iri(fact.object), score.probability);
+    }
+
+    private static String iri(OWLEntity entity) {
+        return entity.getIRI().toQuotedString();
+    }
+}

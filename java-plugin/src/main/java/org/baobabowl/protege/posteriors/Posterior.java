@@ -1,0 +1,38 @@
+package org.baobabowl.protege.posteriors;
+
+import org.baobabowl.protege.model.Fact;
+import org.baobabowl.protege.ui.Bar;
+import org.baobabowl.protege.ui.Numbers;
+import org.semanticweb.owlapi.model.OWLClassExpression;
+
+/** One row of the view: a fact with its bounds, and its score or null. */
+final class Posterior {
+    final Fact fact;
+    final double lower;
+    final double upper;
+    final Double score;
+
+    /** The type is the one class that was asked about, or null for all. */
+    Posterior(QueryAnswer.Row row, OWLClassExpression type) {
+        if (row.property != null) {
+            fact = Fact.of(row.individual, row.property, row.object);
+        } else {
+            fact = type == null ? Fact.of(row.individual, row.type) : Fact.of(Fact.individual(row.individual), type);
+        }
+        lower = row.lower;
+        upper = row.upper;
+        score = row.score;
+    }
+
+    Bar bar() {
+        return new Bar(lower, upper, score);
+    }
+
+    Double change() {
+        return score == null ? null : lower - score;
+    }
+
+    boolean isUndetermined() {
+        return lower <= 0 && upper >= 1 - Numbers.NOISE;
+    }
+}

@@ -1,0 +1,174 @@
+package org.baobabowl.protege.posteriors;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import javax.swing.JButton;
+import javax.swing.JCheckBox;
+import javax.swing.JComponent;
+import javax.swing.JTextField;
+import org.baobabowl.protege.Session;
+import org.baobabowl.protege.explanation.WhyWindow;
+import org.baobabowl.protege.model.Snapshot;
+import org.baobabowl.protege.model.Syntax;
+import org.baobabowl.protege.service.Wording;
+import org.baobabowl.protege.ui.BaobabView;
+import org.baobabowl.protege.ui.Cell;
+import org.baobabowl.protege.ui.Column;
+import org.baobabowl.protege.ui.Numbers;
+import org.baobabowl.protege.ui.PinsPanel;
+import org.baobabowl.protege.ui.Runner;
+import org.baobabowl.protege.ui.Table;
+import org.baobabowl.protege.ui.Widgets;
+import org.semanticweb.owlapi.model.OWLClassExpression;
+import org.semanticweb.owlapi.model.OWLObject;
+
+/** How probable the classes of an individual are, or the individuals of a class. */
+public final class PosteriorsView extends BaobabView {
+    private final Table<Posterior> table = new Table<>();
+    private final JCheckBox undetermined = new JCheckBox("Show undetermined");
+    private final JButton pinTrue = Widgets.button("True", "Suppose that the selected fact holds", () -> pin(true));
+    private final JButton pinFalse = Widgets.button("False", "Suppose that it does not", () -> pin(false));
+    private final JButton export = Widgets.button("Export CSV…", "Save the rows shown",
+            () -> Export.save(session, runner.status, table.shown(), this.exact));
+    private SubjectPanel subjects;
+    /** Apart from the view's own, so that a change of selection does not drop the writing. */
+    private Runner writer;
+    private PinsPanel pins;
+    private OWLObject subject;
+    private List<Posterior> rows = List.of();
+    private boolean byIndividual;
+    private boolean exact;
+
+    @Override
+    protected JComponent build() {
+        subjects = new SubjectPanel(session, runner.status, this::subjectChanged);
+        pins = new PinsPanel(session);
+        writer = extraRunner();
+        JTextField filter = Widgets.named("Filter", new JTextField());
+        Widgets.onTyping(filter, () -> table.filter(filter.getText()));
+        undetermined.setToolTipText("Also list what the evidence leaves wholly open, from 0 to 1");
+        undetermined.setOpaque(false);
+        undetermined.addActionListener(event -> showRows());
+        table.getSelectionModel().addListSelectionListener(event -> rowsSelected());
+        table.onDoubleClick(this::open);
+        JButton writeBack = Widgets.button("Write back…", "Store posteriors or the most probable world in the ontology",
+                () -> new WriteBack(session, writer, selectedIndividual()).begin());
+        rowsSelected();
+        return Widgets.stacked(
+                Widgets.column(subjects, Widgets.between(Widgets.label("Filter"), filter, undetermined), pins),
+                Widgets.scrolling(table),
+                Widgets.between(null, Widgets.row(Widgets.label("What if the selected fact is"), pinTrue, pinFalse),
+                        Widgets.row(export, writeBack)));
+    }
+
+    @Override
+    protected void changed(Session.Event event) {
+        pins.refresh();
+        subjects.refresh();
+        if (event == Session.Event.RENDERING) {
+            table.repaint();
+        } else if (event == Session.Event.AXIOMS && Objects.equals(subject, subjects.subject())) {
+            table.repaint();
+            runner.markStale();
+        } else if (event == Session.Event.ONTOLOGY) {
+            subject = null;
+            subjects.followSelection();
+        } else {
+            turnTo(subjects.subject());
+        }
+    }
+
+    @Override
+    protected void selectionChanged() {
+        subjects.followSelection();
+    }
+
+    @Override
+    protected void setCurrent(boolean current) {
+        table.setCurrent(current);
+        export.setEnabled(current);
+    }
+
+    private void subjectChanged() {
+        if (subject == null || !subject.equals(subjects.subject())) {
+            turnTo(subjects.subject());
+        }
+    }
+
+    private void turnTo(OWLObject next) {
+        if (next == null || !next.equals(subject)) {
+            setColumns(subjects.mode() == SubjectPanel.Mode.INDIVIDUAL);
+            rows = List.of();
+            table.setRows(rows, next == null ? subjects.mode().hint : "");
+            export.setEnabled(false);
+        }
+        subject = next;
+        whenShowing(next == null ? runner::reset : () -> runner.ask(
+                () -> session.whatIf("query", QueryAnswer.class)
+                        .with(byIndividual ? "individuals" : "classes", List.of(Syntax.manchester(next))),
+                this::answered));
+    }
+
+    private void setColumns(boolean individual) {
+        if (table.getColumnCount() > 0 && byIndividual == individual) {
+            return;
+        }
+        byIndividual = individual;
+        table.setColumns(List.of(
+                new Column<>(individual ? "Class" : "Individual", this::name),
+                new Column<Posterior>("Score", row -> Cell.probability(row.score)).fitting(">0.999"),
+                Column.bars("Posterior", Posterior::bar, true),
+                new Column<Posterior>("Change", row -> Cell.change(row.change())).fitting("+0.000"),
+                Column.links("", "why?", row -> WhyWindow.open(session, row.fact.axiom(true)))));
+    }
+
+    private Cell name(Posterior row) {
+        return byIndividual ? Cell.saying(session, row.fact) : Cell.name(session, row.fact.subject);
+    }
+
+    private void answered(QueryAnswer answer, Snapshot snapshot) {
+        exact = answer.exact;
+        rows = answer.results.stream()
+                .filter(row -> byIndividual || row.property == null)
+                .map(row -> new Posterior(row, byIndividual ? null : (OWLClassExpression) subject))
+                .sorted(Comparator.comparing(Posterior::bar).reversed())
+                .collect(Collectors.toList());
+        showRows();
+        String notes = answer.notes.stream().map(note -> "\n" + Wording.sentence(note)).collect(Collectors.joining());
+        if (!answer.consistent) {
+            WhyWindow.offerForInconsistency(session, runner.status);
+        } else if (!answer.exact) {
+            runner.status.warn("Not exact: only the 0s and 1s are sure." + notes, "Show axioms",
+                    () -> WhyWindow.showRemarks(session, answer, snapshot));
+        } else {
+            runner.status.say("Exact. " + (answer.reused ? "Circuit reused" : "Compiled") + ", "
+                    + Numbers.seconds(answer.seconds) + "." + notes);
+        }
+    }
+
+    private void showRows() {
+        boolean all = undetermined.isSelected() || subjects.mode() == SubjectPanel.Mode.EXPRESSION;
+        List<Posterior> shown = rows.stream().filter(row -> all || !row.isUndetermined()).collect(Collectors.toList());
+        table.setRows(shown, row -> row.fact,
+                subject == null ? subjects.mode().hint : rows.isEmpty() ? "" : "The evidence leaves every row undetermined.");
+    }
+
+    private void rowsSelected() {
+        pinTrue.setEnabled(table.getSelectedRowCount() > 0);
+        pinFalse.setEnabled(table.getSelectedRowCount() > 0);
+    }
+
+    private void pin(boolean holds) {
+        table.selection().forEach(row -> session.pin(row.fact.axiom(holds), row.fact.axiom(!holds)));
+    }
+
+    private void open(Posterior row) {
+        if (!byIndividual) {
+            session.select(row.fact.subject);
+        } else {
+            session.select(row.fact.type == null ? row.fact.object : row.fact.type.asOWLClass());
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package org.baobabowl.protege.service;
+
+/** The Java side of baobab_owl.service.bridge.Bridge, where the methods are described. */
+public interface Bridge {
+    String version();
+
+    void store(String name, String content);
+
+    String submit(String request);
+
+    String news(String job, double seconds);
+
+    void forget(String job);
+}

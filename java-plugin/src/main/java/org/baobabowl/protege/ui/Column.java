@@ -1,0 +1,45 @@
+package org.baobabowl.protege.ui;
+
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A column of a {@link Table} of R. */
+public final class Column<R> {
+    final String title;
+    final Function<R, Cell> cell;
+    /** As wide as the column must be; null lets it take what is left. */
+    String sample;
+    int extraWidth;
+    Consumer<R> click;
+    Function<R, String> editable;
+    BiConsumer<R, String> edit;
+
+    public Column(String title, Function<R, Cell> cell) {
+        this.title = title;
+        this.cell = cell;
+    }
+
+    public static <R> Column<R> bars(String title, Function<R, Bar> bar, boolean intervals) {
+        Column<R> column = new Column<R>(title, bar.andThen(Cell::bar)).fitting(intervals ? "0.000 – >0.999" : ">0.999");
+        column.extraWidth = Bar.WIDTH + Widgets.GAP;
+        return column;
+    }
+
+    public static <R> Column<R> links(String title, String text, Consumer<R> click) {
+        Column<R> column = new Column<R>(title, row -> Cell.link(text)).fitting(text);
+        column.click = click;
+        return column;
+    }
+
+    public Column<R> fitting(String widestText) {
+        sample = widestText;
+        return this;
+    }
+
+    public Column<R> edited(Function<R, String> initialText, BiConsumer<R, String> typed) {
+        editable = initialText;
+        edit = typed;
+        return this;
+    }
+}

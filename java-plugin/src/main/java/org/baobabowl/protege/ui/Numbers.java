@@ -1,0 +1,56 @@
+package org.baobabowl.protege.ui;
+
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.OptionalDouble;
+
+/** Numbers as people read and type them. */
+public final class Numbers {
+    /** Differences below this are rounding errors. */
+    public static final double NOISE = 1e-12;
+
+    private Numbers() {}
+
+    /** Only the impossible shows as 0, and only the certain as 1. */
+    public static String probability(double p) {
+        if (p <= 0 || p >= 1 - NOISE) {
+            return p <= 0 ? "0" : "1";
+        }
+        return p < 0.0005 ? "<0.001" : p >= 0.9995 ? ">0.999" : String.format(Locale.ROOT, "%.3f", p);
+    }
+
+    public static String change(double difference) {
+        return Math.abs(difference) < 0.0005 ? "0" : String.format(Locale.ROOT, "%+.3f", difference).replace('-', '−');
+    }
+
+    public static String count(String decimal) {
+        BigDecimal number = new BigDecimal(decimal);
+        return decimal.length() <= 12
+                ? String.format(Locale.ROOT, "%,d", number.longValue())
+                : String.format(Locale.ROOT, "%.2e", number).replace("e+", " × 10^");
+    }
+
+    public static String count(long number) {
+        return count(Long.toString(number));
+    }
+
+    public static String count(long number, String one, String many) {
+        return count(number) + " " + (number == 1 ? one : many);
+    }
+
+    public static String seconds(double seconds) {
+        return seconds < 1 ? Math.max(1, Math.round(seconds * 1000)) + " ms" : String.format(Locale.ROOT, "%.1f s", seconds);
+    }
+
+    /** Reads 0.7, 0,7 and 70%. */
+    public static OptionalDouble parseProbability(String typed) {
+        String text = typed.strip().replace(',', '.');
+        try {
+            BigDecimal number = new BigDecimal(text.replaceFirst("\\s*%$", ""));
+            double p = number.scaleByPowerOfTen(text.endsWith("%") ? -2 : 0).doubleValue();
+            return p >= 0 && p <= 1 ? OptionalDouble.of(p) : OptionalDouble.empty();
+        } catch (NumberFormatException | ArithmeticException notANumber) {
+            return OptionalDouble.empty();
+        }
+    }
+}

@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<layout>
+  <VSNode splits="0.18 0.33 0.49">
+    <HSNode splits="0.36 0.64">
+      <CNode>
+        <Component label="Individuals">
+          <Property id="pluginId" value="org.protege.editor.owl.OWLIndividualsList"/>
+        </Component>
+      </CNode>
+      <CNode>
+        <Component label="Class hierarchy">
+          <Property id="pluginId" value="org.protege.editor.owl.OWLAssertedClassHierarchy"/>
+        </Component>
+      </CNode>
+    </HSNode>
+    <HSNode splits="0.41 0.59">
+      <CNode>
+        <Component label="Evidence">
+          <Property id="pluginId" value="org.baobabowl.protege.evidence"/>
+        </Component>
+      </CNode>
+      <CNode>
+        <Component label="Compilability">
+          <Property id="pluginId" value="org.baobabowl.protege.compilability"/>
+        </Component>
+      </CNode>
+    </HSNode>
+    <CNode>
+      <Component label="Posteriors">
+        <Property id="pluginId" value="org.baobabowl.protege.posteriors"/>
+      </Component>
+      <Component label="Learning">
+        <Property id="pluginId" value="org.baobabowl.protege.learning"/>
+      </Component>
+    </CNode>
+  </VSNode>
+</layout>

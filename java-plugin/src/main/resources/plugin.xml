@@ -1,0 +1,57 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<plugin>
+  <extension id="session" point="org.protege.editor.core.application.EditorKitHook">
+    <class value="org.baobabowl.protege.Session"/>
+    <editorKitId value="OWLEditorKit"/>
+  </extension>
+
+  <extension id="tab" point="org.protege.editor.core.application.WorkspaceTab">
+    <label value="Baobab"/>
+    <class value="org.protege.editor.owl.ui.OWLWorkspaceViewsTab"/>
+    <index value="X"/>
+    <editorKitId value="OWLEditorKit"/>
+    <defaultViewConfigFileName value="baobab-tab.xml"/>
+    <protegeDefaultTab value="true"/>
+  </extension>
+
+  <extension id="open" point="org.protege.editor.core.application.EditorKitMenuAction">
+    <name value="Baobab"/>
+    <class value="org.baobabowl.protege.OpenTab"/>
+    <toolTip value="Show the Baobab tab"/>
+    <path value="org.protege.editor.owl.menu.tools/SlotX-A"/>
+    <editorKitId value="OWLEditorKit"/>
+  </extension>
+
+  <extension id="preferences" point="org.protege.editor.core.application.preferencespanel">
+    <label value="Baobab"/>
+    <class value="org.baobabowl.protege.python.PreferencesPanel"/>
+  </extension>
+
+  <extension id="evidence" point="org.protege.editor.core.application.ViewComponent">
+    <label value="Evidence"/>
+    <class value="org.baobabowl.protege.evidence.EvidenceView"/>
+    <category value="Baobab"/>
+    <headerColor value="2E7D4F"/>
+  </extension>
+
+  <extension id="compilability" point="org.protege.editor.core.application.ViewComponent">
+    <label value="Compilability"/>
+    <class value="org.baobabowl.protege.compilability.CompilabilityView"/>
+    <category value="Baobab"/>
+    <headerColor value="2E7D4F"/>
+  </extension>
+
+  <extension id="posteriors" point="org.protege.editor.core.application.ViewComponent">
+    <label value="Posteriors"/>
+    <class value="org.baobabowl.protege.posteriors.PosteriorsView"/>
+    <category value="Baobab"/>
+    <headerColor value="2E7D4F"/>
+  </extension>
+
+  <extension id="learning" point="org.protege.editor.core.application.ViewComponent">
+    <label value="Learning"/>
+    <class value="org.baobabowl.protege.learning.LearningView"/>
+    <category value="Baobab"/>
+    <headerColor value="2E7D4F"/>
+  </extension>
+</plugin>

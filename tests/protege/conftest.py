@@ -1,0 +1,41 @@
+import shutil
+import sys
+
+import pytest
+
+from protege import harness
+
+FAULTS = ("Error starting", "was not successfully started", "at org.baobabowl.protege", "Uncaught")
+
+
+@pytest.fixture(scope="session")
+def launch():
+    if sys.platform != "linux":
+        pytest.skip("the tests of the plugin run Protégé under Xvfb")
+    return harness.running
+
+
+@pytest.fixture(scope="session")
+def shared_window(launch, tmp_path_factory):
+    with launch(tmp_path_factory.mktemp("home")) as window:
+        yield window
+
+
+@pytest.fixture
+def protege(shared_window):
+    """The one Protégé of this test run. A fault in its log fails the test."""
+    yield shared_window
+    shared_window.close_dialogs()
+    log = "".join(shared_window.log)
+    shared_window.log.clear()
+    assert not any(fault in log for fault in FAULTS), log
+
+
+@pytest.fixture
+def clinic(protege, examples, tmp_path):
+    """The clinic is open, with its scores imported and ann selected."""
+    path = shutil.copy(examples / "clinic.ofn", tmp_path)
+    protege.open(path)
+    protege.import_scores(examples / "clinic-scores.csv")
+    protege.select("ann")
+    return path

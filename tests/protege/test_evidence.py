@@ -1,0 +1,129 @@
+"""Scores and assumptions: editing them in Protégé, and reading them elsewhere."""
+
+import shutil
+
+import pytest
+
+from baobab_owl.owl import loading, writing
+from baobab_owl.owl.assemble import knowledge_base
+from protege.harness import functional, until
+
+SYNTAXES = {"rdfxml": "owl", "turtle": "ttl", "owlxml": "owx", "functional": "ofn", "manchester": "omn", "jsonld": "jsonld"}  # fmt: skip
+
+
+def add_score(protege, button, picks, score):
+    protege.click(f"Evidence/{button}")
+    for picker, names in picks.items():
+        protege.pick(picker, names)
+    protege.type("JOptionPane/Score", score)
+    protege.click("JOptionPane/Add")
+
+
+def stored(path):
+    kb = knowledge_base(loading.load(path))
+    scores = {kb.scores.atom(row): p for row, p in enumerate(kb.scores.probability.tolist())}
+    return scores, kb.assumptions, [set(family) for family in kb.families]
+
+
+def test_scores_are_added_edited_and_removed_one_undo_step_each(protege, examples, tmp_path):
+    protege.open(shutil.copy(examples / "clinic.ofn", tmp_path))
+    protege.select("ann")
+    inferred, states = protege.hermit(), [protege.contents()]
+
+    def step(expected):
+        until(lambda: protege.column("Evidence", "Score") == expected)
+        states.append(protege.contents())
+
+    add_score(protege, "Add class…", {"OWLClassSelectorPanel": ["Flu", "Cold"]}, "30%")
+    step({"Cold": "0.300", "Flu": "0.300"})
+    assert protege.selected() == "ann"
+    picks = {"OWLObjectPropertySelectorPanel": ["livesWith"], "OWLIndividualSelectorPanel": ["bob"]}
+    add_score(protege, "Add value…", picks, "0,25")
+    step({"Cold": "0.300", "Flu": "0.300", "livesWith bob": "0.250"})
+    protege.set_score("Flu", "0.9")
+    step({"Cold": "0.300", "Flu": "0.900", "livesWith bob": "0.250"})
+    protege.click_cell("Evidence", *protege.place("Evidence", "Cold", "Fact"), 1)
+    protege.slide("Evidence/Slider", 45)
+    step({"Cold": "0.450", "Flu": "0.900", "livesWith bob": "0.250"})
+    protege.click("Evidence/Remove")
+    step({"Flu": "0.900", "livesWith bob": "0.250"})
+    assert protege.hermit() == inferred
+
+    for state in reversed(states[:-1]):
+        protege.undo()
+        assert protege.contents() == state
+
+
+def test_a_score_that_is_no_probability_is_refused(protege, clinic):
+    before = protege.contents()
+    protege.set_score("Flu", "1.5")
+    protege.sees("Evidence/Status", "from 0 to 1")
+    add_score(protege, "Add class…", {"OWLClassSelectorPanel": ["Flu"]}, "NaN")
+    protege.sees("Score a class", "from 0 to 1")
+    protege.click("Score a class/Cancel")
+    assert protege.contents() == before
+
+
+def test_an_import_previews_unmatched_names_and_new_individuals(protege, clinic, tmp_path):
+    table = tmp_path / "new.csv"
+    table.write_text("individual;class;probability\nann;Flu;0,55\nzoe;Cold;0,5\nann;Pnemonia;0,1\n")
+    before = protege.contents()
+    protege.click("Evidence/Import table…")
+    protege.choose_file(table)
+    preview = protege.sees("Import scores", "2 scores")
+    assert all(words in preview for words in ("Pnemonia", "Pneumonia", "line 4", "clinic#zoe"))
+    assert protege.contents() == before
+    protege.click("Import scores/Import")
+    protege.shows("Evidence", "Score", {"Flu": "0.550", "Pneumonia": "0.600"})
+    protege.select("zoe")
+    protege.shows("Evidence", "Score", {"Cold": "0.500"})
+    protege.undo()
+    assert protege.contents() == before
+
+
+def test_a_bad_table_names_its_line(protege, clinic, tmp_path):
+    table = tmp_path / "bad.csv"
+    table.write_text("individual,class,probability\nann,Flu,0.5\nann,Cold,7\n")
+    protege.click("Evidence/Import table…")
+    protege.choose_file(table)
+    protege.sees("Evidence/Status", "bad.csv, line 3")
+
+
+@pytest.mark.parametrize("syntax", SYNTAXES)
+def test_scores_and_assumptions_cross_between_protege_and_python(protege, clinic, examples, tmp_path, syntax):
+    picks = {"OWLObjectPropertySelectorPanel": ["livesWith"], "OWLIndividualSelectorPanel": ["bob"]}
+    add_score(protege, "Add value…", picks, "1e-7")
+    protege.click("Compilability/Unique names")
+    protege.click("Compilability/Closed/Add…")
+    protege.pick("OWLObjectPropertySelectorPanel", ["livesWith"])
+    protege.click("Close properties/Add")
+    protege.click("Compilability/Families/Add…")
+    protege.pick("OWLClassSelectorPanel", ["Child", "Adult"])
+    protege.click("Add a family/Add")
+    protege.sees("Compilability/Families", "Adult | Child")
+    saved = tmp_path / f"saved.{SYNTAXES[syntax]}"
+    protege.save(saved, syntax)
+
+    scores, assumptions, families = stored(saved)
+    table = knowledge_base(loading.load(clinic), scores=[examples / "clinic-scores.csv"]).scores
+    expected = {table.atom(row): p for row, p in enumerate(table.probability.tolist())}
+    assert [p for atom, p in scores.items() if expected.get(atom) != p] == [1e-7]
+    assert len(scores) == len(expected) + 1
+    assert (assumptions.unique_names, len(assumptions.closed), len(families)) == (True, 1, 1)
+
+    rewritten = tmp_path / f"rewritten.{SYNTAXES[syntax]}"
+    rewritten.write_text(writing.write(loading.load(saved).documents[0], writing.syntax_for(rewritten, "RDF/XML")))
+    protege.open(rewritten)
+    protege.select("ann")
+    protege.shows("Evidence", "Score", {"Flu": "0.300", "Fever": "0.900", "livesWith bob": "<0.001"})
+    assert protege.ticked("Compilability/Unique names")
+    protege.sees("Compilability/Closed", "livesWith")
+    protege.save(tmp_path / "again.ofn", "functional")
+    assert stored(tmp_path / "again.ofn") == (scores, assumptions, families)
+
+
+def test_labels_follow_the_rendering_and_are_never_html(protege, clinic):
+    label = "<html><b>grippe"
+    protege.add(functional(f'AnnotationAssertion(rdfs:label :Flu "{label}")'))
+    for view, title in (("Evidence", "Fact"), ("Posteriors", "Class")):
+        assert not protege.renders_html(view, *protege.place(view, f"'{label}'", title))

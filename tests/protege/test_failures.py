@@ -1,0 +1,129 @@
+"""Each failure ends in a clear message, a working editor and no lost edit."""
+
+import sys
+from contextlib import contextmanager
+from itertools import combinations
+
+import psutil
+import pytest
+
+from protege.harness import functional, until
+
+EDIT = "SubClassOf(:Fever :Unwell)"
+
+
+def pigeons(holes=17):
+    """ann is a way to seat more pigeons than there are holes, which resolution takes ages to refute."""
+    birds, places = range(holes + 1), range(holes)
+    axioms = [f"SubClassOf(:Seating ObjectUnionOf({' '.join(f':p{b}h{h}' for h in places)}))" for b in birds]
+    axioms += [f"DisjointClasses(:p{a}h{h} :p{b}h{h})" for h in places for a, b in combinations(birds, 2)]
+    return functional(*axioms, "ClassAssertion(:Seating :ann)")
+
+
+@contextmanager
+def unharmed(protege):
+    """An unsaved edit made before the failure is used in the answer after it."""
+    protege.add(functional(EDIT))
+    before = protege.contents()
+    yield
+    assert protege.contents() == before
+    protege.set_score("Fever", "1")
+    protege.shows("Posteriors", "Posterior", {"Fever": "1", "Unwell": "1"})
+
+
+@contextmanager
+def runaway(protege):
+    """Gives the worker, once it is deep in a query that will not end."""
+    protege.sees("Posteriors/Status", "Exact")
+    workers = protege.service().children
+
+    def spent():
+        return {worker: worker.cpu_times().user for worker in workers()}
+
+    idle = spent()
+    protege.add(pigeons())
+    protege.click("Posteriors/Status/Refresh")
+    protege.sees("Posteriors/Status", "Cancel")
+    yield until(lambda: next((w for w, seconds in spent().items() if seconds > idle.get(w, 0) + 1.5), None))
+    protege.undo()
+
+
+def ends(process):
+    return until(lambda: not process.is_running() or process.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_cancel_stops_a_runaway_compile(protege, clinic):
+    with unharmed(protege), runaway(protege) as worker:
+        protege.click("Posteriors/Status/Cancel")
+        protege.sees("Posteriors/Status", "Cancelled")
+        assert ends(worker)
+
+
+def test_a_service_killed_in_a_query_is_started_again(protege, clinic):
+    with unharmed(protege), runaway(protege) as worker:
+        protege.service().kill()
+        protege.sees("Posteriors/Status", "stopped unexpectedly")
+        assert ends(worker)
+
+
+@pytest.mark.parametrize(
+    ("prelude", "message"),
+    [
+        ("sys.stdin.readline = lambda: 'another token'", "refused this plugin's access token"),
+        ("import baobab_owl; baobab_owl.__version__ = '9.9'", "has baobab-owl 9.9"),
+        ("raise ImportError('a library is broken')", "a library is broken"),
+    ],
+    ids=["token", "version", "start"],
+)
+def test_a_service_that_does_not_fit_is_named_and_ended(protege, clinic, tmp_path, prelude, message):
+    python = tmp_path / "python"
+    python.write_text(
+        f"#!{sys.executable}\nimport runpy, sys\n"
+        f"if '-c' in sys.argv: exec(sys.argv[-1]); sys.exit()\n"
+        f"{prelude}\nrunpy.run_module(sys.argv[-1], run_name='__main__')\n"
+    )
+    python.chmod(0o755)
+    with unharmed(protege):
+        try:
+            protege.name_interpreter(python)
+            protege.click("Compilability/Check")
+            protege.sees("Compilability/Status", message)
+            until(lambda: protege.service() is None)
+        finally:
+            protege.name_interpreter(sys.executable)
+
+
+def test_an_inconsistent_ontology_shows_no_numbers(protege, clinic):
+    with unharmed(protege):
+        protege.add(functional("ClassAssertion(:Child :ann)"))
+        protege.click("Compilability/Check")
+        protege.sees("Compilability/Verdict", "Inconsistent")
+        protege.select("bob")
+        protege.sees("Posteriors/Status", "inconsistent")
+        assert protege.table("Posteriors") == []
+        protege.write_back()
+        protege.sees("Posteriors/Second status", "inconsistent")
+        protege.undo()
+        protege.select("ann")
+
+
+def test_a_missing_import_stops_the_answer(protege, tmp_path):
+    missing = (tmp_path / "nowhere.owl").as_uri()
+    path = tmp_path / "ward.ofn"
+    path.write_text(functional(f"Import(<{missing}>)", "ClassAssertion(:Flu :ann)"))
+    protege.load(path)
+    until(lambda: protege.close_dialogs() or protege.loaded() == str(path))
+    protege.menu(["Tools", "Baobab"])
+    protege.add(functional(EDIT))
+    protege.click("Compilability/Check")
+    protege.sees("Compilability/Status", f"The import {missing} is not loaded")
+    assert any("Unwell" in axiom for axiom in protege.contents())
+
+
+def test_java_listens_nowhere_and_logs_no_ontology(protege, clinic):
+    protege.sees("Posteriors/Status", "Exact")
+    java = psutil.Process(protege.process.pid).net_connections()
+    assert java
+    assert all(link.status != psutil.CONN_LISTEN for link in java)
+    assert all(link.raddr.ip.endswith("127.0.0.1") for link in java if link.raddr)
+    assert "NeedsAdmission" not in "".join(protege.log)
