@@ -1,5 +1,7 @@
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -80,3 +82,18 @@ def test_a_small_job_does_not_load_numba():
         "sys.exit('numba' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets the user's cache folder by XDG_CACHE_HOME")
+def test_the_kernel_is_cached_where_the_package_folder_cannot_be_written(tmp_path):
+    package = shutil.copytree(
+        Path(kernel.__file__).parents[1], tmp_path / "baobab_owl", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    # File modes do not stop root, but a file in the place of the folder does.
+    (package / "circuit" / "__pycache__").touch()
+    script = (
+        "import numpy; from baobab_owl.circuit import flat, kernel; kernel.sweep(flat.conjoin([], 1), numpy.eye(1))"
+    )
+    environment = {"PYTHONPATH": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    subprocess.run([sys.executable, "-c", script], check=True, env=environment)
+    assert list((tmp_path / "cache").rglob("kernel*.nbc"))

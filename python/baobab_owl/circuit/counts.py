@@ -12,7 +12,7 @@ Floats = NDArray[np.float64]
 
 _CHUNK = 1 << 21
 """How many node values NumPy holds at a time."""
-_SMALL = 4_000_000
+_SMALL = 8_000_000
 """The elements times rows that NumPy evaluates in less time than Numba takes to load."""
 
 

@@ -32,6 +32,8 @@ Floats = NDArray[np.float64]
 _LANES = 8
 _THREAD_WORK = 150_000
 """The elements times rows that repay waking a thread."""
+_SCRATCH = 8_000_000
+"""The elements times threads whose tables take about a gigabyte."""
 _LN2 = math.log(2)
 
 
@@ -75,8 +77,8 @@ def sweep(
     lanes = _LANES if batch > 2 else 1
     arrays = circuit.starts, circuit.primes, circuit.subs, circuit.roots
     blocks = -(-batch // lanes)
-    workers = min(blocks, batch * (circuit.size + circuit.leaves) // _THREAD_WORK)
-    workers = min(workers, threads or _cores()) or 1
+    work = circuit.size + circuit.leaves
+    workers = min(blocks, threads or _cores(), batch * work // _THREAD_WORK, _SCRATCH // work) or 1
 
     def run(worker: int) -> None:
         first, last = blocks * worker // workers * lanes, min(batch, blocks * (worker + 1) // workers * lanes)
