@@ -1,6 +1,6 @@
 """The circuit for a network's own columns, with every other atom projected away."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import ClassVar
@@ -20,32 +20,33 @@ from baobab_owl.service.workspace import Workspace
 
 
 class Layer(Question, tag="layer", kw_only=True):
-    """The columns are scored by the network. Other scores and uncertain axioms keep their probabilities."""
-
     columns: list[str]
     queries: list[str]
 
     repeatable: ClassVar[bool] = True
 
     def run(self, workspace: Workspace) -> Iterator[SavedCircuit]:
-        kb = workspace.knowledge_base(self)
-        reader = _Reader(kb.names)
-        columns = reader.columns(self.columns)
-        queries = [reader.query(text, Location("queries", column=i)) for i, text in enumerate(self.queries)]
-        kb = _with_columns(kb, columns)
-        atoms = [kb.scores.atom(row) for row in range(len(kb.scores))]
-        from baobab_owl.inference.compile import compile_atoms, compile_bounds
+        yield layer_circuit(workspace.knowledge_base(self), self.columns, self.queries)
 
-        compiled = compile_bounds(kb, atoms, queries) if queries else compile_atoms(kb, atoms)
-        if not compiled.result.consistent:
-            raise InputError("the ontology permits no world, whatever the network says; `baobab-owl explain` says why")
-        saved = saved_circuit(compiled, kb)
-        named = [
-            msgspec.structs.replace(atom, name=text, probability=None)
-            for atom, text in zip(saved.atoms, self.columns, strict=False)
-        ]
-        fixed = saved.atoms[len(named) :]
-        yield replace(saved, atoms=named + fixed, queries=self.queries, fixed=len(fixed))
+
+def layer_circuit(kb: KnowledgeBase, columns: list[str], queries: Sequence[str] = ()) -> SavedCircuit:
+    """The columns are scored by the network. Other scores and uncertain axioms keep their probabilities."""
+    reader = _Reader(kb.names)
+    kb = _with_columns(kb, reader.columns(columns))
+    asked = [reader.query(text, Location("queries", column=i)) for i, text in enumerate(queries)]
+    atoms = [kb.scores.atom(row) for row in range(len(kb.scores))]
+    from baobab_owl.inference.compile import compile_atoms, compile_bounds
+
+    compiled = compile_bounds(kb, atoms, asked) if asked else compile_atoms(kb, atoms)
+    if not compiled.result.consistent:
+        raise InputError("the ontology permits no world, whatever the network says; `baobab-owl explain` says why")
+    saved = saved_circuit(compiled, kb)
+    named = [
+        msgspec.structs.replace(atom, name=text, probability=None)
+        for atom, text in zip(saved.atoms, columns, strict=False)
+    ]
+    fixed = saved.atoms[len(named) :]
+    return replace(saved, atoms=named + fixed, queries=list(queries), fixed=len(fixed))
 
 
 class _Reader:
