@@ -2,7 +2,6 @@ import shutil
 import sys
 
 import pytest
-
 from protege import harness
 
 FAULTS = ("Error starting", "was not successfully started", "at org.baobabowl.protege", "Uncaught")

@@ -72,7 +72,7 @@ def display():
 
 
 @contextmanager
-def running(home, python=sys.executable, environment=()):
+def running(home, python=sys.executable, environment=(), quick_start=True):
     """With `python=None`, the plugin is on its first run."""
     import fcntl
 
@@ -88,8 +88,7 @@ def running(home, python=sys.executable, environment=()):
         *(f"-D{name}={home}" for name in ("user.home", "java.util.prefs.userRoot", "java.io.tmpdir")),
         f"-Djdk.net.hosts.file={home / 'hosts'}",  # Protégé itself looks up public hosts; here none resolves
         "-Dawt.useSystemAAFontSettings=on",
-        "-XX:+UseSerialGC",
-        "-XX:TieredStopAtLevel=1",
+        *(["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"] if quick_start else []),
     ]
     settings = ["org.protege.editor.core.update.PluginManager", "CheckForUpdates", "false"]
     if python:

@@ -8,9 +8,8 @@ from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
-from py4j.protocol import escape_new_line, unescape_new_line
-
 from baobab_owl import __version__
+from py4j.protocol import escape_new_line, unescape_new_line
 
 BRIDGE = [sys.executable, "-m", "baobab_owl.service.bridge"]
 

@@ -3,12 +3,18 @@
 import shutil
 
 import pytest
-
 from baobab_owl.owl import loading, writing
 from baobab_owl.owl.assemble import knowledge_base
 from protege.harness import functional, until
 
-SYNTAXES = {"rdfxml": "owl", "turtle": "ttl", "owlxml": "owx", "functional": "ofn", "manchester": "omn", "jsonld": "jsonld"}  # fmt: skip
+SYNTAXES = {
+    "rdfxml": "owl",
+    "turtle": "ttl",
+    "owlxml": "owx",
+    "functional": "ofn",
+    "manchester": "omn",
+    "jsonld": "jsonld",
+}
 
 
 def add_score(protege, button, picks, score):

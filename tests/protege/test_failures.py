@@ -6,7 +6,6 @@ from itertools import combinations
 
 import psutil
 import pytest
-
 from protege.harness import functional, until
 
 EDIT = "SubClassOf(:Fever :Unwell)"

@@ -6,7 +6,6 @@ import sysconfig
 from pathlib import Path
 
 import psutil
-
 from protege.harness import functional, until
 
 

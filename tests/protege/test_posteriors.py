@@ -4,7 +4,6 @@ import csv
 import shutil
 
 import pytest
-
 from protege.harness import command, functional, until
 
 CLINIC = "https://example.org/baobab/clinic#"

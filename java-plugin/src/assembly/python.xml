@@ -12,6 +12,7 @@
         <include>README.md</include>
         <include>LICENSE</include>
         <include>python/**</include>
+        <include>ontologies/**</include>
       </includes>
       <excludes>
         <exclude>**/__pycache__/**</exclude>

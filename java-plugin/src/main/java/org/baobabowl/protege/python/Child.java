@@ -37,8 +37,7 @@ public final class Child {
     private void read(Consumer<String> listener) {
         try (var output = new BufferedReader(new InputStreamReader(process.getInputStream(), StandardCharsets.UTF_8))) {
             for (String line; (line = output.readLine()) != null; ) {
-                lastLines.add(line);
-                if (lastLines.size() > KEPT_LINES) {
+                if (!line.isBlank() && lastLines.add(line) && lastLines.size() > KEPT_LINES) {
                     lastLines.remove();
                 }
                 listener.accept(line);

@@ -88,7 +88,7 @@ public final class Environment {
             LoggerFactory.getLogger(Environment.class).info("[Baobab] {}", line);
             String step = line.strip();
             if (step.matches("(Collecting|Downloading|Building|Installing) .*")) {
-                monitor.progress(step.replaceFirst("(: | \\(from ).*", ""), 0, 0);
+                monitor.progress(step.replaceFirst("(: | \\(from ).*", "").replaceFirst("-\\d\\S*", ""), 0, 0);
             }
         });
         if (!child.succeeds(Long.MAX_VALUE)) {
