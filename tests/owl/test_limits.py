@@ -35,14 +35,13 @@ def nested(depth):
     n = depth // 2
     owl_xml = '<ObjectComplementOf><ObjectIntersectionOf><Class IRI="#B"/>' * n + '<Class IRI="#B"/>'
     owl_xml += "</ObjectIntersectionOf></ObjectComplementOf>" * n
-    opening, closing = "<owl:Class><owl:complementOf>" * depth, "</owl:complementOf></owl:Class>" * depth
+    inner = "<owl:Class><owl:complementOf>" * depth + '<owl:Class rdf:ID="B"/>'
+    inner += "</owl:complementOf></owl:Class>" * depth
     json_ld = f'{{"{m.OWL}complementOf":' * depth + '{"@id":"urn:x:B"}' + "}" * depth
     return [
         ofn("SubClassOf(:A " + "ObjectComplementOf(ObjectIntersectionOf(:B " * n + ":B" + "))" * n + ")"),
         ttl(":A rdfs:subClassOf " + "[ owl:intersectionOf (:B " * depth + ":B" + ")]" * depth + "."),
-        rdf_xml(
-            f'<owl:Class rdf:ID="A"><rdfs:subClassOf>{opening}<owl:Class rdf:ID="B"/>{closing}</rdfs:subClassOf></owl:Class>'
-        ),
+        rdf_xml(f'<owl:Class rdf:ID="A"><rdfs:subClassOf>{inner}</rdfs:subClassOf></owl:Class>'),
         Text("t", f'<Ontology xmlns="{m.OWL}"><SubClassOf><Class IRI="#A"/>{owl_xml}</SubClassOf></Ontology>'),
         Text("t", f"Prefix: : <{T}> Class: A SubClassOf: " + "r some (B and " * n + "B" + ")" * n),
         Text("t", f"Prefix: : <{T}> Class: A SubClassOf: " + "r some " * depth + "B"),
@@ -140,3 +139,11 @@ def fuzz(kind, rounds, seed=0):
 def test_damaged_input(kind):
     rounds = 100 if kind in writing.SYNTAXES else 600
     assert 0 < fuzz(kind, rounds) < rounds
+
+
+@pytest.mark.parametrize(
+    "opening", ["Ontology(Annotation(rdfs:label ", "<a:a> <a:b> ", "Ontology: Annotations: rdfs:label "]
+)
+def test_an_open_string_full_of_escaped_quotes_is_scanned_once(opening):
+    with pytest.raises(InputError, match="never closed"):
+        load(Text("t", opening + '"' + '\\"' * 500_000))

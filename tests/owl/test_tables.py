@@ -47,7 +47,7 @@ def workbook(*sheets):
         archive.writestr("xl/_rels/workbook.xml.rels", relationships("worksheet", names))
         for name, rows in zip(names, sheets, strict=True):
             data = "".join(
-                f'<row r="{r}">{"".join(cell(f"{chr(65 + c)}{r}", v) for c, v in enumerate(row) if v is not None)}</row>'
+                f'<row r="{r}">{"".join(cell(f"{chr(65 + c)}{r}", v) for c, v in enumerate(row) if v)}</row>'
                 for r, row in rows.items()
             )
             archive.writestr("xl/" + name, f'<worksheet xmlns="{main}"><sheetData>{data}</sheetData></worksheet>')
@@ -61,12 +61,13 @@ SHEET = {3: [None, "individual", "Flu", "Cold"], 4: [None, "ann", 0.7, 0.071], 6
     "table",
     [
         LONG + "ann,Flu,0.7\nann,Cold,0.071\nbob,Flu,1\nbob,Cold,",
-        "Probability;Class;Individual;Checked by\r\n0,7;flu;Ann;x\r\n;;;\r\n7,1 %; Common Cold ;:ann;\r\n1;:Flu;bob;\r\n",
+        "Probability;Class;Individual;By\r\n0,7;flu;Ann;x\r\n;;;\r\n7,1 %; Common Cold ;:ann;\r\n1;:Flu;bob;\r\n",
         "Scores, by hand, of May\n\npatient\tclass\tscore (%)\nann\tFlu\t70\nann\tCold\t7.1%\nbob\tFlu\t100\n",
         'individual,Flu,Cold\nann,"0,7",0.071\nbob,1,\n',
         f"sep=;\n;{T}Flu;common cold;\nann;70%;7.1e-2;\nbob;TRUE;NA;\n".encode("utf-8-sig"),
         ",individual,Flu,Cold\r0,ann,.7,0.071\r1,bob,1\r".encode("utf-16"),
         "# exported\nFlu|Cold|name\n0.7|0.071|ann\nFlu|Cold|name\n1||bob\n",
+        "id,Flu,Remarks,Cold\nann,0.7,seen twice,0.071\nbob,1,,\n",
         tables.Rows("rows", [["individual", "Flu", "Cold"], ["ann", 0.7, 0.071], ["bob", 1, float("nan")]]),
         workbook({1: ["Read me"]}, {1: ["Scores"], **SHEET}),
     ],
@@ -102,6 +103,9 @@ def test_property_values_and_new_individuals():
         ("id,Flu,Fevr\nann,0.1,0.2", "line 1, column Fevr: unknown class"),
         ("id,Flu,,Cold\nann,0.1,0.5,0.2", "line 2, column 3: this value is in a column with no heading"),
         ("id,Flu (%)\nann,0.7", "the heading says percent, but no value is above 1"),
+        ("id,Flu,Measles\nann,0.1,\nbob,0.1,0.2", "line 1, column Measles: unknown class"),
+        ("id,name,Flu\n1,ann,0.1", "id and name could each hold the individual"),
+        ("individual,class,score,confidence\nann,Flu,0.1,0.2", "could each hold the probability"),
         ("Flu,Cold\n0.1,0.2", "no column of individuals"),
         ("ann,Flu,0.7\nbob,Flu,0.2", "seems to have no header"),
         ("who,what,how\nann,Flu,0.7", "no heading is a class"),

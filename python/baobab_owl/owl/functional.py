@@ -13,8 +13,9 @@ SYNTAX = "functional"
 
 _NAME = r'[^\s()<>"=#][^\s()<>"=]*+'
 _IRI = r"<[^<>\n]*+>"
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"', re.DOTALL)
 _TOKEN = re.compile(
-    rf'[\n()]|{_IRI}|{_NAME}|"(?:[^"\\]++|\\.)*+"(?:@[\w-]++|[ \t]*+\^\^[ \t]*+(?:{_IRI}|{_NAME}))?|#[^\n]*+|\S',
+    rf'[\n()]|{_IRI}|{_NAME}|{_STRING.pattern}(?:@[\w-]++|[ \t]*+\^\^[ \t]*+(?:{_IRI}|{_NAME}))?|#[^\n]*+|".*|\S',
     re.DOTALL,
 )
 _ESCAPE = re.compile(r'\\(["\\])')
@@ -102,10 +103,10 @@ class _Reader:
 
     def _value(self, token: str) -> Any:
         if token[0] == '"':
-            end = token.rindex('"')
-            if not end:
+            quoted = _STRING.match(token)
+            if not quoted:
                 raise InputError("the string that opens here is never closed")
-            text, suffix = token[1:end], token[end + 1 :].lstrip()
+            text, suffix = quoted[0][1:-1], token[quoted.end() :].lstrip()
             if "\\" in text:
                 text = _ESCAPE.sub(r"\1", text)
             if suffix.startswith("^^"):

@@ -104,11 +104,8 @@ def _shape(kind: Any) -> _Shape:
 
 
 _EXPRESSIONS = get_args(m.ClassExpression | m.DataRange | m.ObjectInverseOf | m.ObjectPropertyChain)
-_SHAPES = {
-    kind.__name__: _shape(kind)
-    for kind in (*_EXPRESSIONS, *m.Axiom.__subclasses__())
-    if kind not in (m.Class, m.Datatype, m.HasKey, m.DLSafeRule)
-}
+_REGULAR: set[Any] = {*_EXPRESSIONS, *m.Axiom.__subclasses__()} - {m.Class, m.Datatype, m.HasKey, m.DLSafeRule}
+_SHAPES = {kind.__name__: _shape(kind) for kind in _REGULAR}
 
 
 class Builder:

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TypeVar, cast
+from unicodedata import normalize
 
 from baobab_owl.errors import InputError, Location
 from baobab_owl.owl import iris
@@ -21,7 +22,8 @@ _LABELS = (m.RDFS + "label", "http://www.w3.org/2004/02/skos/core#prefLabel")
 _COMMON_DATATYPES = "string boolean decimal integer int long float double dateTime anyURI nonNegativeInteger"
 _OPAQUE = re.compile(r"[A-Za-z]*[_:-]?[0-9]{4,}|[0-9a-fA-F_-]{16,}|OWL\w+_[0-9a-f_]{16,}")
 """An identifier that says nothing, such as PATO_0000001, so that a label is shown instead."""
-_ILLEGAL_IN_NAME = re.compile(r'[\x00-\x20\x7f<>"{}|\\^`#/?%\[\]]')
+_ILLEGAL_IN_IRI = re.compile(r'[\x00-\x20\x7f<>"{}|\\^`]')
+_ILLEGAL_IN_NAME = re.compile(rf"{_ILLEGAL_IN_IRI.pattern}|[#/?%\[\]]")
 _WORDS: dict[type[m.Entity], str] = {
     m.Class: "class",
     m.NamedIndividual: "individual",
@@ -39,7 +41,7 @@ class UnknownName(InputError):
 
 
 def _fold(name: str) -> str:
-    return "_".join(name.casefold().split())
+    return "_".join(normalize("NFC", name).casefold().split())
 
 
 class Names:
@@ -70,7 +72,7 @@ class Names:
         kinds = kind if isinstance(kind, tuple) else (kind,)
         wanted = " or ".join(_WORDS[each] for each in kinds)
         message = f"unknown {wanted} {_shown(text)}"
-        suggestions = self._suggestions(text.strip(), kinds)
+        suggestions = self.suggestions(text.strip(), kinds)
         if others := self._candidates(text.strip(), tuple(_WORDS)):
             actual = _WORDS[type(others[0])]
             message = f"{_shown(text)} is {_article(actual)}, where {_article(wanted)} is needed"
@@ -86,8 +88,7 @@ class Names:
             return found
         name = _unquoted(text.strip())
         iri = self._iri(name)
-        if iri is None or _ILLEGAL_IN_NAME.search(iris.local_name(iri).replace("%", "").replace("?", "")):
-            iri = self._namespace + _ILLEGAL_IN_NAME.sub(lambda bad: f"%{ord(bad[0]):02X}", "_".join(name.split()))
+        iri = _escaped(_ILLEGAL_IN_IRI, iri) if iri else self._namespace + _escaped(_ILLEGAL_IN_NAME, name)
         individual = m.NamedIndividual(iri)
         if individual not in self._entities:
             local = _local(iri)
@@ -125,27 +126,32 @@ class Names:
 
     def _candidates(self, text: str, kinds: tuple[type[m.Entity], ...]) -> list[m.Entity]:
         name = _unquoted(text)
-        iri = self._iri(name)
-        for exact in (iri, name) if iri or ":" in name else ():
-            if exact and (found := [kind(exact) for kind in kinds if kind(exact) in self._entities]):
+        if iri := ":" in name and self._iri(name):
+            if found := [kind(iri) for kind in kinds if kind(iri) in self._entities]:
                 return found
-        if iri and m.Datatype in kinds and iri.startswith(m.XSD):
-            return [m.Datatype(iri)]
-        if iri is None and name.startswith("<") and name.endswith(">"):
+            if m.Datatype in kinds and iri.startswith(m.XSD):
+                return [m.Datatype(iri)]
+        elif name.startswith("<") and name.endswith(">"):
             name = name[1:-1]
-        lookups = [("_by_local", name), ("_by_label", name)]
-        if name != text:
-            lookups.reverse()
-        # An OBO identifier such as PATO:0000001 is the short name PATO_0000001.
-        lookups += [("_by_folded", _fold(name)), ("_by_folded", _fold(name).replace(":", "_"))]
-        for index, key in lookups:
-            if found := [entity for entity in getattr(self, index).get(key, ()) if isinstance(entity, kinds)]:
+        for entities in self._lookups(name, iri or None, quoted=name != text):
+            if entities and (found := [entity for entity in entities if isinstance(entity, kinds)]):
                 return [entity for entity in found if not entity.iri.startswith(_STANDARD)] or found
-        if iri and not name.startswith("<"):
-            return [e for e in self._by_folded.get(_fold(_local(iri)), ()) if isinstance(e, kinds) and _same(e, iri)]
         return []
 
-    def _suggestions(self, text: str, kinds: tuple[type[m.Entity], ...]) -> tuple[str, ...]:
+    def _lookups(self, name: str, iri: str | None, quoted: bool) -> Iterator[list[m.Entity] | None]:
+        """The entities that a name may mean, from the closest reading to the loosest."""
+        if quoted:
+            yield self._by_label.get(name)
+        yield self._by_local.get(name)
+        yield self._by_label.get(name)
+        yield self._by_folded.get(_fold(name))
+        if ":" in name:
+            yield [entity for kind in _WORDS if (entity := kind(name)) in self._entities]
+            yield self._by_folded.get(_fold(name).replace(":", "_"))  # an OBO identifier, such as PATO:0000001
+        if iri and not name.startswith("<"):
+            yield [each for each in self._by_folded.get(_fold(_local(iri)), ()) if _fold(each.iri) == _fold(iri)]
+
+    def suggestions(self, text: str, kinds: tuple[type[m.Entity], ...]) -> tuple[str, ...]:
         from difflib import get_close_matches
 
         name = _unquoted(text)[:200]
@@ -217,8 +223,8 @@ def _local(iri: str) -> str:
     return local
 
 
-def _same(entity: m.Entity, iri: str) -> bool:
-    return entity.iri.casefold() == iri.casefold()
+def _escaped(illegal: re.Pattern[str], text: str) -> str:
+    return illegal.sub(lambda found: f"%{ord(found[0]):02X}", "_".join(text.split()))
 
 
 def _unquoted(text: str) -> str:

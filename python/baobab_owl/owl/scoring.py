@@ -2,8 +2,9 @@
 
 from array import array
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from baobab_owl.owl import told
 from baobab_owl.owl.knowledge import Scores
 from baobab_owl.owl.names import Names
 from baobab_owl.owl.ontology import Statement
+
+T = TypeVar("T")
 
 ROUNDING = 0.0201
 """How far from 1 a softmax's scores may sum once they are rounded for a table."""
@@ -47,12 +50,45 @@ class ScoreList:
         return Scores(individuals, predicates, subject, predicate, value, np.array(self._probabilities), family, locate)
 
 
+def from_grid(
+    subjects: list[m.NamedIndividual],
+    classes: list[m.Class],
+    grid: NDArray[np.float64],
+    locate_cell: Callable[[int, int], Location],
+) -> Scores:
+    """The scores in an array of shape (subjects, classes), in which NaN is unscored."""
+    individuals, predicates = _numbered(subjects), _numbered(classes)
+    scored = ~np.isnan(grid)
+    counts = scored.sum(axis=1)
+    starts = counts.cumsum() - counts
+    nothing = np.full(counts.sum(), -1, np.int32)
+
+    def locate(row: int) -> Location:
+        line = int(np.searchsorted(starts, row, "right")) - 1
+        return locate_cell(line, int(np.flatnonzero(scored[line])[row - starts[line]]))
+
+    return Scores(
+        list(individuals),
+        list(predicates),
+        np.repeat(np.array([individuals[each] for each in subjects], np.int32), counts),
+        np.broadcast_to(np.array([predicates[each] for each in classes], np.int32), grid.shape)[scored],
+        nothing,
+        grid[scored],
+        nothing.copy(),
+        locate,
+    )
+
+
+def _numbered(items: Iterable[T]) -> dict[T, int]:
+    return {item: number for number, item in enumerate(dict.fromkeys(items))}
+
+
 def join(parts: Sequence[Scores]) -> Scores:
     """The rows of all parts, in order."""
     if len(parts) < 2:
         return parts[0] if parts else Scores()
-    individuals = {each: n for n, each in enumerate(dict.fromkeys(i for part in parts for i in part.individuals))}
-    predicates = {each: n for n, each in enumerate(dict.fromkeys(p for part in parts for p in part.predicates))}
+    individuals = _numbered(each for part in parts for each in part.individuals)
+    predicates = _numbered(each for part in parts for each in part.predicates)
     renumbered = [np.array([*map(individuals.get, part.individuals), -1], np.int32) for part in parts]
     starts, locators = [0, *accumulate(map(len, parts))], [part.locate for part in parts]
 

@@ -198,7 +198,7 @@ def _inspect_xlsx(name: str, content: bytes) -> None:
             if not re.fullmatch(r"xl/worksheets/[^/]+", part):
                 continue
             sheet = archive.read(part)
-            if bad := re.search(rb' t="e"[^>]*>(?!(?:<f.*?</f>)?<v>#N/A)|</f>(?:<v ?/>|<v></v>)?</c>', sheet):
+            if bad := re.search(rb' t="e"[^>]*>(?!(?:<f[^>]*>[^<]*</f>)?<v>#N/A)|</f>(?:<v ?/>|<v></v>)?</c>', sheet):
                 tag = sheet[sheet.rfind(b"<c ", 0, bad.start()) : bad.start() + 1]
                 if b't="str"' not in tag and (cell := re.search(rb'r="([A-Z]+)([0-9]+)"', tag)):
                     message = "this cell holds an error, or a formula that was never calculated; mend or clear it"

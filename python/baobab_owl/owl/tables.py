@@ -15,7 +15,7 @@ from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import Scores
 from baobab_owl.owl.names import Names, UnknownName
 from baobab_owl.owl.ontology import Ontology
-from baobab_owl.owl.scoring import ScoreList, refuse_duplicates
+from baobab_owl.owl.scoring import ScoreList, from_grid, refuse_duplicates
 from baobab_owl.owl.sheets import Rows, Sheet, Source
 
 __all__ = ["Preview", "Rows", "Source", "preview", "read"]
@@ -29,7 +29,7 @@ _HEADINGS = {
     "probability": ("probability", "score", "prob", "confidence", "p"),
 }
 """The columns of a long table, each with its other headings in order of preference."""
-_PERCENT = re.compile(r"[\s_]*(?:\((?:in )?%\)|\[%\]|(?:in )?%|\(percent\))$", re.IGNORECASE)
+_PERCENT = re.compile(r"[\s_]{0,3}(?:\((?:in )?%\)|\[%\]|(?:in )?%|\(percent\))$", re.IGNORECASE)
 _FRACTION = re.compile(r"[01]?[.,][0-9]+([eE]-[0-9]+)?|[0-9.,]+ ?%")
 _LAYOUTS = (
     "A score table has the header individual,class,probability or subject,property,object,probability, "
@@ -87,7 +87,7 @@ def preview(source: Source, ontology: Ontology) -> Preview:
 
 
 def _heading(cell: str) -> str:
-    return re.sub(r"[\s_-]*(?<=.)(iri|name|id)$|s$(?<!ss)", "", _PERCENT.sub("", cell).casefold())
+    return re.sub(r"[\s_-]?(?<=.)(iri|name|id)$|s$(?<!ss)", "", _PERCENT.sub("", cell).casefold())
 
 
 def _columns(header: list[str]) -> dict[str, int]:
@@ -124,11 +124,22 @@ class _Table:
 
     def read(self) -> Scores:
         columns = _columns(self._sheet.header)
+        self._refuse_rival_columns(columns)
         scores = self._read_long(columns) if _is_long(columns) else self._read_wide()
         if self._unsure_percentage and not self._seen_percentage:
             message = "the heading says percent, but no value is above 1; write each with its % sign, or drop it there"
             raise InputError(message, self._unsure_percentage)
         return scores
+
+    def _refuse_rival_columns(self, columns: dict[str, int]) -> None:
+        """Unless one has the very heading that the layout names, two columns that could play one role are ambiguous."""
+        sheet = self._sheet
+        for role, chosen in columns.items() if _is_long(columns) else [("individual", columns.get("individual", 0))]:
+            usual = (role,) if _heading(sheet.header[chosen]) == role else _HEADINGS[role]
+            rivals = [cell for cell in sheet.header if _heading(cell) in usual and not self._is_class(cell)]
+            if len(rivals) > 1 and (rivals.count(role) != 1 or sheet.header[chosen] != role):
+                message = f"the columns {' and '.join(rivals)} could each hold the {role}; head only one of them {role}"
+                raise InputError(message, Location(sheet.name, sheet.header_line))
 
     def _named(self, kind: Any, cell: Any, line: int, column: int) -> Any:
         """The entity in a cell, or None if a preview finds none."""
@@ -175,10 +186,6 @@ class _Table:
 
     def _read_long(self, columns: dict[str, int]) -> Scores:
         sheet, scores = self._sheet, ScoreList()
-        headings = [_heading(cell) for cell in sheet.header]
-        for column in columns.values():
-            if headings.count(headings[column]) > 1 and sheet.header.count(sheet.header[column]) > 1:
-                raise InputError("two columns have this heading; keep one", sheet.at(sheet.header_line, column))
         spare = [column for column, cell in enumerate(sheet.header) if cell and column not in columns.values()]
         if "individual" not in columns and len(spare) != 1:
             raise InputError(f"no column is headed individual. {_LAYOUTS}.", Location(sheet.name, sheet.header_line))
@@ -204,77 +211,66 @@ class _Table:
                 lines.append(line)
         return scores.finish(lambda row: Location(sheet.name, lines[row]))
 
-    def _wide_columns(self) -> tuple[int, dict[int, m.Class | None]]:
-        """The individuals' column, and the class of each other column. Unnamed ones before it hold row numbers."""
-        sheet, header = self._sheet, self._sheet.header
-        headed = [i for i, cell in enumerate(header) if _heading(cell) in _HEADINGS["individual"]]
-        first = next(i for i, cell in enumerate(header) if cell)
-        guess = first if not first or not self._is_class(header[first]) else first - 1
-        who = next((i for i in headed if not self._is_class(header[i])), guess)
-        others = [i for i, cell in enumerate(header) if i != who and (cell or i > who)]
-        where = Location(sheet.name, sheet.header_line)
-        if any(sheets.is_number(header[i]) and not self._is_class(header[i]) for i in others):
+    def _individuals_column(self) -> int:
+        """In a wide table: the column that is headed so, or else the first, which may lack a heading."""
+        header = self._sheet.header
+        who = _columns(header).get("individual")
+        if who is not None and not self._is_class(header[who]):
+            return who
+        first = next(column for column, cell in enumerate(header) if cell)
+        return first - 1 if first and self._is_class(header[first]) else first
+
+    def _check_wide_header(self, others: list[int]) -> None:
+        header, where = self._sheet.header, Location(self._sheet.name, self._sheet.header_line)
+        if any(sheets.is_number(header[column]) and not self._is_class(header[column]) for column in others):
             raise InputError(f"the table seems to have no header. {_LAYOUTS}.", where)
-        if not any(self._is_class(header[i]) for i in others) and (self._unmatched is None or not others):
+        if not others:
+            raise InputError(f"the table has one column. {_LAYOUTS}.", where)
+        if self._unmatched is None and not any(self._is_class(header[column]) for column in others):
             try:
-                self._names.resolve(header[others[0]] if others else header[0], m.Class)
+                self._names.resolve(header[others[0]], m.Class)
             except UnknownName as error:
                 raise InputError(f"no heading is a class ({error.message}). {_LAYOUTS}.", where) from None
-            raise InputError(f"there is no column of individuals. {_LAYOUTS}.", where)
-        return who, {
-            i: self._named(m.Class, _PERCENT.sub("", header[i]), sheet.header_line, i) if header[i] else None
-            for i in others
-        }
+
+    def _class_at(self, column: int) -> m.Class | None:
+        found: m.Class | None = self._named(
+            m.Class, _PERCENT.sub("", self._sheet.header[column]), self._sheet.header_line, column
+        )
+        return found
+
+    def _may_be_remarks(self, column: int) -> bool:
+        """Whether a heading is like no class. Such a column is passed over for as long as it holds no number."""
+        heading = self._sheet.header[column]
+        return not heading or not (self._is_class(heading) or self._names.suggestions(heading, (m.Class,)))
 
     def _read_wide(self) -> Scores:
-        sheet = self._sheet
-        who, classes = self._wide_columns()
-        columns = [column for column, found in classes.items() if found]
-        unheaded = [column for column in classes if not sheet.header[column]]
-        contiguous = columns == list(range(who + 1, len(sheet.header)))
-        quick = contiguous and not any(self._percentages)
+        sheet, who = self._sheet, self._individuals_column()
+        others = [column for column, cell in enumerate(sheet.header) if column > who or (cell and column < who)]
+        self._check_wide_header(others)
+        remarks = [column for column in others if self._may_be_remarks(column)]
+        classes = {column: found for column in others if column not in remarks and (found := self._class_at(column))}
+        quick = list(classes) == list(range(who + 1, len(sheet.header))) and not any(self._percentages)
         may_be_scores = self._is_class(sheet.header[who])
-        individuals: dict[m.NamedIndividual, int] = {}
-        subjects, lines, values = array("i"), array("i"), array("d")
+        subjects, lines, values = [], array("i"), array("d")
         for line, cells in sheet.rows:
             if not line % 10_000:
                 progress.report(f"Reading {sheet.name}", line)
             if len(values) > limits.CELLS:
                 raise InputError(f"the table has over {limits.CELLS:,} cells, which is the limit", Location(sheet.name))
-            for column in unheaded:
-                if sheets.text(cells[column]):
-                    raise InputError("this value is in a column with no heading", sheet.at(line, column))
+            for column in remarks:
+                if sheets.is_number(cells[column]):
+                    if not sheet.header[column]:
+                        raise InputError("this value is in a column with no heading", sheet.at(line, column))
+                    self._class_at(column)
             if may_be_scores and _FRACTION.fullmatch(sheets.text(cells[who])):
                 raise InputError(f"there is no column of individuals. {_LAYOUTS}.", sheet.at(line, who))
             if subject := self._named(m.NamedIndividual, cells[who], line, who):
                 row = _plain_probabilities(cells[who + 1 :]) if quick else None
-                values.extend(row or [self._probability(cells[column], line, column) for column in columns])
-                subjects.append(individuals.setdefault(subject, len(individuals)))
+                values.extend(row or [self._probability(cells[column], line, column) for column in classes])
+                subjects.append(subject)
                 lines.append(line)
-        grid = np.frombuffer(values).reshape(len(lines), len(columns))
-        scored = ~np.isnan(grid)
-        predicates = list(dict.fromkeys(found for found in classes.values() if found))
-        numbers = {predicate: number for number, predicate in enumerate(predicates)}
-        of_column = np.array([numbers[found] for found in classes.values() if found], np.int32)
-        nothing = np.full(np.count_nonzero(scored), -1, np.int32)
-
-        def locate(row: int) -> Location:
-            place = int(np.searchsorted(ends, row, "right"))
-            skipped = row - (ends[place - 1] if place else 0)
-            return sheet.at(lines[place], columns[np.flatnonzero(scored[place])[skipped]])
-
-        counts = scored.sum(axis=1)
-        ends = counts.cumsum()
-        return Scores(
-            list(individuals),
-            [*predicates],
-            np.repeat(np.array(subjects, np.int32), counts),
-            np.broadcast_to(of_column, grid.shape)[scored],
-            nothing,
-            grid[scored],
-            nothing.copy(),
-            locate,
-        )
+        grid, columns = np.frombuffer(values).reshape(len(lines), len(classes)), list(classes)
+        return from_grid(subjects, [*classes.values()], grid, lambda row, column: sheet.at(lines[row], columns[column]))
 
 
 def _plain_probabilities(cells: sheets.Cells) -> list[float] | None:

@@ -3,13 +3,14 @@
 import re
 from bisect import bisect
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import TypeVar
 
 from baobab_owl.errors import InputError, Location
 from baobab_owl.owl import functional, grammar, iris
 from baobab_owl.owl import model as m
 from baobab_owl.owl.kinds import Kinds
-from baobab_owl.owl.manchester.frames import FRAMES, FrameParser
+from baobab_owl.owl.manchester.frames import BUILT_INS, FRAMES, FrameParser
 from baobab_owl.owl.manchester.rendering import Renderer
 from baobab_owl.owl.ontology import Document, Statement
 
@@ -32,7 +33,7 @@ class _Prefixes:
             return text[1:-1]
         name = text[1:-1] if text.startswith("'") else text
         if ":" in name:
-            return iris.expand(name, prefixes)
+            return iris.expand(name, {"swrlb": BUILT_INS} | prefixes if name.startswith("swrlb:") else prefixes)
         if "" not in prefixes and not self._document.iri:
             raise InputError(f"the name {name[:60]!r} needs a default prefix, as in Prefix: : <http://example.org/o#>")
         return prefixes.get("", f"{self._document.iri}#") + name
@@ -151,10 +152,10 @@ def write(document: Document) -> str:
         line = f"{keyword}: {annotated(statement.annotations, rest)}"
         if subject is not None:
             subject = by_iri.get(subject, subject)
-            if not isinstance(subject, m.Entity | m.AnonymousIndividual | m.ObjectInverseOf | m.ClassExpression):
+            if not isinstance(subject, m.Entity | m.AnonymousIndividual | m.ClassExpression):
                 message = f"Manchester syntax cannot hold {functional.render(statement.axiom)[:200]}"
                 raise InputError(f"{message}; write a .ofn or .owl file", statement.location)
-            frames[subject].append("    " + line)
+            frames[subject].append(line)
         elif statement.annotations or not isinstance(statement.axiom, m.Declaration):
             loose.append(line)
 
@@ -163,17 +164,20 @@ def write(document: Document) -> str:
     lines += [f"Import: <{iri}>" for iri in document.imports]
     lines += [annotated((annotation,), "").rstrip() for annotation in document.annotations]
     for subject, sections in frames.items():
-        lines += ["", f"{_frame_keyword(subject)} {renderer.text(subject)}", *sorted(sections, key=_is_logical)]
+        lines += _in_order(sections, f"{_frame_keyword(subject)} {renderer.text(subject)}")
     return "\n".join([*lines, "", *loose, ""])
 
 
-def _is_logical(section: str) -> bool:
-    return not section.lstrip().startswith("Annotations:")
+def _in_order(sections: list[str], heading: str) -> Iterator[str]:
+    """The OWL API reads annotations, unions and keys only before a frame's class expressions."""
+    late = ("DisjointUnionOf:", "HasKey:")
+    yield from ("", heading)
+    for section in sorted(sections, key=lambda text: (not text.startswith("Annotations:"), text.startswith(late))):
+        yield from (heading,) * section.startswith(late)
+        yield "    " + section
 
 
 def _frame_keyword(subject: m.Node) -> str:
     if isinstance(subject, m.Entity):
         return next(keyword for keyword, kind in FRAMES.items() if isinstance(subject, kind))
-    if isinstance(subject, m.AnonymousIndividual):
-        return "Individual:"
-    return "ObjectProperty:" if isinstance(subject, m.ObjectInverseOf) else "Class:"
+    return "Individual:" if isinstance(subject, m.AnonymousIndividual) else "Class:"

@@ -56,7 +56,12 @@ class Vocabulary(Protocol):
 class ExpressionParser:
     def __init__(self, text: str, source: str, vocabulary: Vocabulary, scope: int = 0, introduce: bool = False) -> None:
         """With `introduce`, an unknown individual is a new one."""
-        found = [token for token in _TOKEN.finditer(text) if token[0][0] != "#"]
+        found = []
+        for token in _TOKEN.finditer(text):
+            if token[0][0] != "#":
+                found.append(token)
+            if token[0] in ('"', "'"):  # it is never closed, so the rest cannot be read
+                break
         self.tokens = [*(token[0] for token in found), ""]
         self.offsets = [*(token.start() for token in found), len(text)]
         self.at = 0

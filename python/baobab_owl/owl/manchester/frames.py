@@ -29,7 +29,7 @@ LISTS = (
     *("SameIndividual:", "DifferentIndividuals:"),
 )
 VARIABLES = "urn:swrl:var#"
-_BUILT_INS = "http://www.w3.org/2003/11/swrlb#"
+BUILT_INS = "http://www.w3.org/2003/11/swrlb#"
 _NAMED_ATOMS = {"sameas": "SameIndividualAtom", "differentfrom": "DifferentIndividualsAtom"}
 
 
@@ -228,7 +228,7 @@ class FrameParser(ExpressionParser):
             kind = _NAMED_ATOMS[token.lower()]
             self.at += 1
         elif self.peek(1) == "(" and token.isalnum() and not self.at_inverse() and not self.knows((*FRAMES.values(),)):
-            kind, predicate = "BuiltInAtom", m.IRI(_BUILT_INS + token)
+            kind, predicate = "BuiltInAtom", m.IRI(BUILT_INS + token)
             self.at += 1
         elif self._data_ahead(0):
             kind, predicate = "DataRangeAtom", self.data_range()

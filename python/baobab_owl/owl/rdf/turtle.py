@@ -21,7 +21,7 @@ _DIRECTIVE = rf"@?(?i:prefix(?=\s){_GAP}[^\s:<]*+:|base){_GAP}{_IRI}"
 _NUMBER = r"[+-]?(?:[0-9]++\.?[0-9]*+[eE][+-]?[0-9]++|[0-9]*+\.[0-9]++(?:[eE][+-]?[0-9]++)?|[0-9]++)"
 _TOKEN = re.compile(
     rf"[\n;,()\[\]]|{_IRI}|{_DIRECTIVE}|{_NUMBER}|{_NAME}"
-    rf"|(?:{_STRING})(?:[ \t]*+(?:@[A-Za-z0-9-]++|\^\^[ \t]*+(?:{_IRI}|{_NAME})))?|#[^\n]*+|\S",
+    rf"|(?:{_STRING})(?:[ \t]*+(?:@[A-Za-z0-9-]++|\^\^[ \t]*+(?:{_IRI}|{_NAME})))?|#[^\n]*+|[\"'].*|\S",
     re.DOTALL,
 )
 _QUOTED = re.compile(_STRING, re.DOTALL)
