@@ -88,7 +88,7 @@ RULE_ATOMS = {
     "DifferentIndividualsAtom": (None, 2),
 }
 """For each kind of atom, the type of its predicate and the number of its arguments."""
-NAMED: dict[str, Any] = {kind.__name__: kind for kind in (*m.Entity.__subclasses__(), m.Variable)}
+NAMED: dict[str, Any] = {kind.__name__: kind for kind in m.Entity.__subclasses__()} | {"Variable": m.Variable}
 
 
 class _Shape(NamedTuple):
