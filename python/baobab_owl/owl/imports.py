@@ -49,7 +49,7 @@ def look_up(iri: str, catalog: Path) -> Path | str | None:
         base = element.get("{http://www.w3.org/XML/1998/namespace}base") or base
         pending += [(child, base) for child in element]
         start = element.get("uriStartString")
-        if key(element.get("name", "").removeprefix("duplicate:")) == key(iri) and "uri" in element.attrib:
+        if key(element.get("name", "")) == key(iri) and "uri" in element.attrib:
             target = element.attrib["uri"]
         elif start and iri.startswith(start):
             target = element.get("rewritePrefix", "") + iri.removeprefix(start)
