@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from baobab_owl.circuit import saved
+from baobab_owl.circuit import saved, smoothing
 from baobab_owl.circuit.counts import marginals, model_counts
 from baobab_owl.circuit.flat import TRUE, Builder, leaf
 from baobab_owl.errors import InputError
@@ -71,6 +71,12 @@ def test_a_circuit_that_would_count_wrongly_is_refused(elements, fault):
 def test_a_header_that_does_not_fit_the_atoms_is_refused(change):
     with pytest.raises(InputError, match="damaged"):
         saved.decode(saved.encode(dataclasses.replace(named(random_circuit(3)[0]), **change)))
+
+
+def test_checking_has_a_memory_limit(monkeypatch):
+    monkeypatch.setattr(smoothing, "_MOST_BITS", 5)
+    with pytest.raises(InputError, match="more than a gigabyte"):
+        saved.decode(saved.encode(named(random_circuit(3)[0])))
 
 
 def test_messages_name_the_file_and_the_way_out(tmp_path):

@@ -7,6 +7,7 @@ down needs is each element's share of its node's value:
     value(node)   = sum over elements of value(prime) * value(sub)
     flow(child)  += flow(node) * share                  so that flow(l) = d log value(root) / d log w(l)
 
+Most nodes of an ontology's circuit have one element, whose share is 1 and is not stored.
 Second derivatives are those of the flows along a direction given on the log weights:
 
     slope(node)   = sum over elements of share * (slope(prime) + slope(sub))
@@ -144,7 +145,7 @@ def _rows(
     for lane in range(lanes):
         mantissas[FALSE, lane], exponents[FALSE, lane] = 0.0, -np.inf
         mantissas[TRUE, lane], exponents[TRUE, lane] = 1.0, 0.0
-    zero, lowest = mantissa[FALSE], exponent[FALSE]
+    zero = mantissa[FALSE]
 
     for block in range(first, last, lanes):
         rows = min(lanes, last - block)
@@ -165,18 +166,21 @@ def _rows(
 
         for node in range(leaves, nodes):
             start, end = np.uintp(starts[node - leaves]), np.uintp(starts[node - leaves + 1])
-            top, total = lowest, zero
-            for e in range(start, end):
-                top = larger(exponent[primes[e]] + exponent[subs[e]], top)
-            for e in range(start, end):
-                prime, sub = primes[e], subs[e]
-                part = mantissa[prime] * mantissa[sub] * power(exponent[prime] + exponent[sub] - top)
-                total += part
-                if down:
-                    term[e] = part
+            prime, sub = primes[start], subs[start]
+            top, total = exponent[prime] + exponent[sub], mantissa[prime] * mantissa[sub]
+            if end - start > 1:
+                for e in range(start, end):
+                    top = larger(exponent[primes[e]] + exponent[subs[e]], top)
+                total = zero
+                for e in range(start, end):
+                    prime, sub = primes[e], subs[e]
+                    part = mantissa[prime] * mantissa[sub] * power(exponent[prime] + exponent[sub] - top)
+                    total += part
+                    if down:
+                        term[e] = part
+                scale[node] = inverse(total)
             excess = magnitude(total)
-            mantissa[node], exponent[node] = total * power(zero - excess), top + excess
-            scale[node], flow[node] = inverse(total), zero
+            mantissa[node], exponent[node], flow[node] = total * power(zero - excess), top + excess, zero
 
         if direction is not None:
             slope[FALSE] = slope[TRUE] = zero
@@ -184,10 +188,13 @@ def _rows(
                 for i in range(2, leaves):
                     slopes[i, lane] = direction[block + min(lane, rows - 1), i // 2 - 1, i % 2]
             for node in range(leaves, nodes):
-                total = zero
-                for e in range(np.uintp(starts[node - leaves]), np.uintp(starts[node - leaves + 1])):
-                    total += term[e] * (slope[primes[e]] + slope[subs[e]])
-                slope[node], bend[node] = total * scale[node], zero
+                start, end = np.uintp(starts[node - leaves]), np.uintp(starts[node - leaves + 1])
+                slope[node], bend[node] = slope[primes[start]] + slope[subs[start]], zero
+                if end - start > 1:
+                    total = zero
+                    for e in range(start, end):
+                        total += term[e] * (slope[primes[e]] + slope[subs[e]])
+                    slope[node] = total * scale[node]
             for i in range(leaves):
                 bend[i] = zero
 
@@ -208,8 +215,16 @@ def _rows(
             continue
 
         for node in range(nodes - 1, leaves - 1, -1):
+            start, end = np.uintp(starts[node - leaves]), np.uintp(starts[node - leaves + 1])
+            if end - start == 1:
+                flow[primes[start]] += flow[node]
+                flow[subs[start]] += flow[node]
+                if direction is not None:
+                    bend[primes[start]] += bend[node]
+                    bend[subs[start]] += bend[node]
+                continue
             outflow = flow[node] * scale[node]
-            for e in range(np.uintp(starts[node - leaves]), np.uintp(starts[node - leaves + 1])):
+            for e in range(start, end):
                 prime, sub = primes[e], subs[e]
                 part = term[e] * outflow
                 flow[prime] += part

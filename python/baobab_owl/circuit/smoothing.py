@@ -6,6 +6,8 @@ from weakref import WeakKeyDictionary
 
 from baobab_owl.circuit.flat import FALSE, TRUE, Builder, Circuit, leaf
 
+_MOST_BITS = 1 << 33
+
 
 class Scopes:
     """The set of variables that each node mentions. Raises ValueError unless the circuit is decomposable.
@@ -19,6 +21,7 @@ class Scopes:
         self.sets = [(circuit.variables, 0), *((position, 1) for position in range(circuit.variables))]
         self.sizes = [0] + [1] * circuit.variables
         self._numbers = {members: number for number, members in enumerate(self.sets)}
+        self._bits = 0
         self._unions: dict[tuple[int, int], int] = {}
         self.of_node = [0] * circuit.leaves
         for position, variable in enumerate(self.order):
@@ -49,6 +52,9 @@ class Scopes:
             if number == len(self.sets):
                 self.sets.append(members)
                 self.sizes.append(members[1].bit_count())
+                self._bits += members[1].bit_length()
+                if self._bits > _MOST_BITS:
+                    raise ValueError("the sets of variables under its nodes take more than a gigabyte")
         return number
 
 

@@ -1,5 +1,10 @@
-"""Ontologies inside neural networks. Needs PyTorch: `pip install "baobab-owl[learn]"`."""
+"""Ontologies inside neural networks."""
 
-from baobab_owl.nn.layer import WmcLayer
+try:
+    from baobab_owl.nn.layer import WmcLayer
+except ModuleNotFoundError as error:
+    if error.name == "torch":
+        error.add_note('baobab_owl.nn needs PyTorch: pip install "baobab-owl[learn]"')
+    raise
 
 __all__ = ["WmcLayer"]
