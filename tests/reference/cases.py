@@ -18,6 +18,9 @@ import re
 import msgspec
 from baobab_owl.owl import functional
 from baobab_owl.owl import model as m
+from baobab_owl.owl.assemble import knowledge_base
+from baobab_owl.owl.ontology import Statement
+from baobab_owl.owl.tables import Rows
 
 NAMESPACE = "urn:case#"
 DISPONTE = m.AnnotationProperty("https://sites.google.com/a/unife.it/ml/disponte#probability")
@@ -66,10 +69,6 @@ class Case(msgspec.Struct, frozen=True):
 
     def knowledge_base(self):
         """By the route that users' files take."""
-        from baobab_owl.owl.assemble import knowledge_base
-        from baobab_owl.owl.ontology import Statement
-        from baobab_owl.owl.tables import Rows
-
         statements = [*map(m.Declaration, self.entities()), *self.axioms("certain")]
         for line in self.of("uncertain"):
             annotation = m.Annotation(DISPONTE, m.Literal(str(line.probability), m.XSD + "decimal"))

@@ -1,13 +1,20 @@
 """Baobab's answers to a case, and the verdict on them."""
 
 import math
+from contextlib import nullcontext
 from typing import NamedTuple
+from unittest.mock import patch
 
+from baobab_owl.inference import compiler
+from baobab_owl.inference.atoms import choose
+from baobab_owl.inference.compile import compile_atoms
+from baobab_owl.inference.query import query, query_axiom
 from baobab_owl.owl import model as m
 
 from reference.cases import MASS, render
 
 TOLERANCE = 1e-9
+ROUTES = ("usual", "saturation")
 
 
 class Verdict(NamedTuple):
@@ -18,9 +25,6 @@ class Verdict(NamedTuple):
 
 def answers(case):
     """Yield (line, numbers, exact) for the case's questions, and the mass each time that Baobab states it."""
-    from baobab_owl.inference.atoms import choose
-    from baobab_owl.inference.compile import compile_atoms
-    from baobab_owl.inference.query import query, query_axiom
 
     def mass(result):
         return MASS, (math.exp(result.log_mass) if result.consistent else 0.0,), result.exact
@@ -47,9 +51,12 @@ def answers(case):
         yield line, (int(result.models),), result.exact
 
 
-def compare(case):
+def compare(case, route="usual"):
+    """The route `saturation` treats a small case as one with too many worlds to decide one by one."""
+    with patch.multiple(compiler, FEW_FACTS=-1, LISTABLE=0) if route == "saturation" else nullcontext():
+        given = list(answers(case))
     verdict = Verdict("right")
-    for line, found, exact in answers(case):
+    for line, found, exact in given:
         if line not in case.expected:
             continue
         expected = case.expected[line]

@@ -1,6 +1,7 @@
 """Seeded random cases. The vocabulary is tiny, so that constructs meet, and every case is in OWL 2 DL."""
 
 import random
+from itertools import pairwise
 
 from baobab_owl.owl import model as m
 
@@ -28,10 +29,10 @@ LOGICS = {
 """The usual letters, and U for the top property, K for keys, c for closed roles and d for the closed domain."""
 
 
-def generate(seed, judge=None, logic=None):
+def generate(seed, judge=None, logic=None, style="dense"):
     """The logics take turns unless one is named. With a judge, few cases are inconsistent outright."""
     logic = logic or list(LOGICS)[seed % len(LOGICS)]
-    case = Generator(random.Random(f"{logic} {seed}"), LOGICS[logic]).case()
+    case = STYLES[style](random.Random(f"{logic} {seed}"), LOGICS[logic]).case()
     return on_the_edge(case, judge) if judge and seed % 11 else case
 
 
@@ -344,6 +345,81 @@ class Generator:
         given = [Line("given", self.axiom(self.assertion))] if self.chance(0.15) else []
         lines = [*(Line("certain", axiom) for axiom in certain), *given, *facts, *self.assumptions(), *self.questions()]
         return Case(tuple(dict.fromkeys(lines)))
+
+
+class Deep(Generator):
+    """Many simple restrictions and few facts, so that contradictions arise among unnamed individuals."""
+
+    def __init__(self, rng, features):
+        super().__init__(rng, features)
+        self.tiny, self.individuals = False, self.individuals[:3]
+        self.classes = _named(m.Class, "ABCDEF"[: rng.randint(4, 6)])
+
+    def class_axiom(self):
+        sub = self.rng.choice(self.classes)
+
+        def named():
+            return self.rng.choice([other for other in self.classes if other != sub or self.chance(0.2)])
+
+        def filler():
+            return named() if self.chance(0.65) else self.atomic()
+
+        def counted(kind, *numbers):
+            return kind(self.rng.choice(numbers), self.role(self.simple), m.THING if self.chance(0.4) else filler())
+
+        counting = self.has("Q") and bool(self.simple)
+        sup = self.choose(
+            (6, lambda: m.ObjectSomeValuesFrom(self.quantified_role(), filler())),
+            (4, lambda: m.ObjectAllValuesFrom(self.quantified_role(), filler())),
+            (1, lambda: self.joined(m.ObjectUnionOf, filler)),
+            (1, lambda: m.ObjectComplementOf(named())),
+            (1, lambda: self.expression(1)),
+            (2 * counting, lambda: counted(m.ObjectMinCardinality, 2, 2, 3)),
+            (4 * counting, lambda: counted(m.ObjectMaxCardinality, 1, 1, 1, 2, 2)),
+            (2 * self.has("O"), lambda: m.ObjectHasValue(self.role(), self.individual())),
+        )
+        return m.SubClassOf(m.THING if self.chance(0.02) else sub, sup)
+
+    def certain(self):
+        axioms = [m.ClassAssertion(self.classes[0], self.individuals[0])]
+        axioms += [self.axiom(self.property_axiom) for _ in range(self.rng.randint(1, 4) * bool(self.features))]
+        axioms += [self.axiom(self.assertion) for _ in range(self.rng.randint(0, 2))]
+        axioms += [self.axiom(self.class_axiom) for _ in range(self.rng.randint(8, 18))]
+        return list(dict.fromkeys(axioms))
+
+    def facts(self):
+        return [Line("score", self.atom(), 0.25)] if self.chance(0.4) else []
+
+
+class Wide(Generator):
+    """Individuals that are alike or nearly so, in a star, a path or apart, as in a table of scores."""
+
+    def __init__(self, rng, features):
+        super().__init__(rng, features)
+        self.tiny, self.individuals = False, _named(m.NamedIndividual, "abcdef"[: rng.randint(4, 6)])
+
+    def certain(self):
+        axioms = [self.axiom(self.class_axiom) for _ in range(self.rng.randint(2, 5))]
+        axioms += [self.axiom(self.property_axiom) for _ in range(self.rng.randint(0, 2) * bool(self.features))]
+        axioms += [self.axiom(self.assertion) for _ in range(self.rng.randint(0, 2))]
+        everyone, role = self.individuals, self.role()
+        star, path = [(everyone[0], other) for other in everyone[1:]], list(pairwise(everyone))
+        pairs = self.rng.choice([star, star, path, path[::2], []])
+        axioms += [m.ObjectPropertyAssertion(role, *pair) for pair in pairs]
+        if self.chance(0.4):
+            common = self.expression(1)
+            axioms += [m.ClassAssertion(common, individual) for individual in everyone[1:]]
+        return list(dict.fromkeys(axioms))
+
+    def facts(self):
+        atoms = [m.ClassAssertion(self.classes[0], individual) for individual in self.individuals[-4:]]
+        if self.chance(0.25):
+            atoms = [m.ObjectPropertyAssertion(self.roles[0], self.individuals[0], atom.individual) for atom in atoms]
+        uncertain = [Line("uncertain", self.axiom(self.class_axiom), 0.6)] if self.chance(0.2) else []
+        return [Line("score", atom, self.rng.randint(1, 19) / 20) for atom in atoms[len(uncertain) :]] + uncertain
+
+
+STYLES = {"dense": Generator, "deep": Deep, "wide": Wide}
 
 
 def well_formed(axiom):

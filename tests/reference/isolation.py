@@ -5,7 +5,6 @@ import signal
 import threading
 import traceback
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from reference.comparison import Verdict
@@ -17,7 +16,6 @@ class Runner:
 
     def run(self, function, *arguments):
         if not self.process:
-            import_module("baobab_owl.inference.query")
             self.pipe, other = multiprocessing.Pipe()
             self.process = multiprocessing.get_context("fork").Process(target=self._start, args=(other,), daemon=True)
             self.process.start()

@@ -20,6 +20,7 @@ COMMANDS = {
     "predict": "write a score table with a trained network",
     "reproduce": "run one of the paper's experiments",
     "serve": "offer the operations over HTTP",
+    "verify": "have HermiT judge a sample of the answers",
 }
 
 _STATUSES = """exit status:

@@ -14,6 +14,7 @@ OPERATIONS = {
     "check": "reasoning:Check",
     "compile": "reasoning:Compile",
     "query": "reasoning:Query",
+    "verify": "verify:Verify",
     "annotate": "annotate:Annotate",
     "preview": "preview:Preview",
     "train": "learning:Train",

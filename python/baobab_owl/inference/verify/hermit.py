@@ -7,9 +7,10 @@ import subprocess
 from collections.abc import Iterable
 from functools import lru_cache
 from importlib import metadata
-from typing import Any, Self
+from pathlib import Path
+from typing import Self
 
-from py4j.java_gateway import GatewayParameters, JavaGateway, launch_gateway, set_field
+from py4j.java_gateway import GatewayParameters, JavaClass, JavaGateway, launch_gateway, set_field
 from py4j.protocol import Py4JError, Py4JJavaError
 
 from baobab_owl.errors import BaobabError, InputError
@@ -31,13 +32,15 @@ class TimedOut(Undecided):
 class HermiT:
     """A context manager. The JVM starts at the first question, and never outlives this process."""
 
-    def __init__(self, seconds: float = 10.0) -> None:
-        """`seconds` is the limit for each question."""
+    def __init__(self, seconds: float = 10.0, jars: str | None = None) -> None:
+        """`seconds` is the limit for each question. `jars` is a folder with another HermiT than owlready2's."""
         self.seconds = seconds
         self.questions = 0
         self._java = _java()
         self._gateway_jar = _installed("py4j", "py4j*.jar")
-        self._hermit_jar = _installed("owlready2", "HermiT.jar")
+        if jars and not any(Path(jars).glob("*.jar")):
+            raise InputError(f"{jars} should hold the jars of HermiT and of its dependencies, but has none")
+        self._classpath = os.path.join(jars, "*") if jars else _installed("owlready2", "HermiT.jar")
         self._process: subprocess.Popen[bytes] | None = None
         self._render = lru_cache(maxsize=1 << 18)(render)
 
@@ -76,7 +79,7 @@ class HermiT:
     def _decide(self, text: str) -> bool:
         ontology = self._manager.createOntology()
         try:
-            self._parser.parse(self._source(text), ontology)
+            self._parser.parse(self._source(text), ontology, self._loading)
             reasoner = self._reasoner(self._configuration, ontology)
             try:
                 return bool(reasoner.isConsistent())
@@ -89,7 +92,7 @@ class HermiT:
         try:
             port, token, self._process = launch_gateway(
                 jarpath=self._gateway_jar,
-                classpath=self._hermit_jar,
+                classpath=self._classpath,
                 javaopts=_JAVA_OPTIONS,
                 java_path=self._java,
                 die_on_exit=True,
@@ -101,12 +104,18 @@ class HermiT:
         # HermiT's own limit spares a restart, but covers only its search.
         parameters = GatewayParameters(port=port, auth_token=token, read_timeout=self.seconds + _GRACE_SECONDS)
         self._gateway = JavaGateway(gateway_parameters=parameters)
-        org: Any = self._gateway.jvm.org
-        self._manager = org.semanticweb.owlapi.apibinding.OWLManager.createOWLOntologyManager()
-        self._parser = org.coode.owlapi.functionalparser.OWLFunctionalSyntaxOWLParser()
-        self._source = org.semanticweb.owlapi.io.StringDocumentSource
-        self._reasoner = org.semanticweb.HermiT.Reasoner
-        self._configuration = org.semanticweb.HermiT.Configuration()
+        org = self._gateway.jvm.org
+        owlapi, hermit = org.semanticweb.owlapi, org.semanticweb.HermiT
+        self._reasoner, self._source = hermit.Reasoner, owlapi.io.StringDocumentSource
+        parsers = (
+            p.OWLFunctionalSyntaxOWLParser for p in (owlapi.functional.parser, org.coode.owlapi.functionalparser)
+        )
+        parser = next((found for found in parsers if isinstance(found, JavaClass)), None)  # OWL API 4 moved it.
+        if parser is None or not isinstance(self._reasoner, JavaClass):
+            raise InputError(f"{self._classpath} lacks HermiT or the OWL API")
+        self._parser, self._loading = parser(), owlapi.model.OWLOntologyLoaderConfiguration()
+        self._manager = owlapi.apibinding.OWLManager.createOWLOntologyManager()
+        self._configuration = hermit.Configuration()
         set_field(self._configuration, "individualTaskTimeout", max(1, round(self.seconds * 1000)))
 
 

@@ -1,0 +1,50 @@
+"""baobab-owl verify"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from baobab_owl.cli import options, text
+
+if TYPE_CHECKING:
+    from baobab_owl.inference.verify.judging import VerifyResult
+
+
+def arguments(parser: ArgumentParser) -> None:
+    options.selection(parser)
+    parser.add_argument("--samples", type=int, metavar="N", help="how many claims of each kind to draw (default: 20)")
+    parser.add_argument("--seed", type=int, metavar="N", help="draw other claims (default: 0)")
+    parser.add_argument(
+        "--question-timeout", type=options.positive, metavar="SECONDS", help="HermiT's time for each (default: 30)"
+    )
+    parser.add_argument("-o", "--output", metavar="FILE", help="save the ontology of the first disagreement")
+
+
+def show(result: VerifyResult, page: text.Page) -> Iterator[str]:
+    tallies = result.claims.values()
+    rows = [(kind, *map(str, msgspec.structs.astuple(tally))) for kind, tally in result.claims.items()]
+    yield from text.table([("Claim", "Agreed", "Disagreed", "Inexact", "Undecided"), *rows], "<>>>>", indent="")
+    yield ""
+    if result.agreed:
+        yield f"No disagreement: HermiT confirms {text.plural(sum(tally.agreed for tally in tallies), 'claim')}."
+    else:
+        yield f"HermiT disagrees on {text.plural(sum(tally.disagreed for tally in tallies), 'claim')}."
+    if not result.consistent:
+        yield from page.inconsistency()
+    if not result.complete:
+        yield "The budget ended before every claim was judged."
+    for found in result.disagreements:
+        yes, no = ("HermiT", "Baobab") if found.consistent_for_hermit else ("Baobab", "HermiT")
+        yield from ("", f"{found.kind.capitalize()}: this ontology is consistent for {yes} and not for {no}.", "")
+        yield from (f"  {line}" for line in found.ontology.splitlines())
+    if result.disagreements:
+        yield ""
+        yield from page.paragraph(
+            "Either side may be wrong: the HermiT 1.3.8 of owlready2 has faults of its own. Open the ontology above in "
+            "Protégé, or point BAOBAB_HERMIT at a folder with a newer HermiT's jars, and report what remains."
+        )
+    yield from page.remarks(result)
