@@ -71,6 +71,8 @@ class QueryResult(Answer, kw_only=True):
     log_mass: float | None
     """None when no world is permitted."""
     results: list[Row]
+    reused: bool = False
+    """Whether circuits from an earlier question answered this one."""
 
 
 class CompileResult(Answer, kw_only=True):

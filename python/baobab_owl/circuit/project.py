@@ -1,0 +1,161 @@
+"""Projection onto the shown atoms: of the clauses alone, and of the clauses with one more literal.
+
+The helper atoms that outlast `eliminate` are resolved away too, but with each clause's shown part kept as one SDD, and
+clauses with the same helper literals merged. A count or a definition over many fillers is thus compiled directly.
+
+Under a literal, only the clauses that it can reach through the eliminated atoms have anything new to say: its cone.
+Where a cone asks for no atom both ways, its projection is a plain formula in those of its literals, and is shared.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from heapq import heapify, heappop, heappush
+
+from pysdd.sdd import SddNode
+
+from baobab_owl.circuit.eliminate import Clause, Eliminator
+from baobab_owl.circuit.sdd import Diagrams
+from baobab_owl.progress import report
+
+Mixed = tuple[Clause, SddNode]
+"""Some helper literal holds, or the SDD does."""
+
+NO_HELPERS: Clause = frozenset()
+
+
+class Projection:
+    def __init__(self, diagrams: Diagrams, clauses: Iterable[Clause]) -> None:
+        self._diagrams = diagrams
+        eliminator = Eliminator(clauses, diagrams.numbers.keys())
+        self._plain = eliminator.removed
+        resolution = _Resolution(diagrams, map(self._mixed, eliminator.clauses), announce=True)
+        self.factors = resolution.factors
+        """The projection of the clauses is the conjunction of these."""
+        self._removed = resolution.removed
+        self._under: dict[int, SddNode] = {}
+        self._cones: dict[int, tuple[int, int]] = {}
+        self._bits: dict[int, int] = {}
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 2 * (len(self._plain) + len(self._removed))))
+
+    def _mixed(self, clause: Clause) -> Mixed:
+        shown = [literal for literal in clause if abs(literal) in self._diagrams.numbers]
+        return clause.difference(shown), self._diagrams.clause(shown)
+
+    def _demands(self, literal: int) -> list[Mixed]:
+        """What must hold if the literal does."""
+        if -literal in self._plain:
+            self._removed[-literal] = list(map(self._mixed, self._plain.pop(-literal)))
+        return self._removed.get(-literal, [])
+
+    def _cone(self, literal: int) -> tuple[int, int]:
+        """The atoms that the literal may ask to be true, and to be false, as bit sets."""
+        if literal not in self._cones:
+            bit = 1 << self._bits.setdefault(abs(literal), len(self._bits))
+            true, false = (bit, 0) if literal > 0 else (0, bit)
+            for other in {other for helpers, _ in self._demands(literal) for other in helpers} - {-literal}:
+                more_true, more_false = self._cone(other)
+                true, false = true | more_true, false | more_false
+            self._cones[literal] = true, false
+        return self._cones[literal]
+
+    def under(self, literal: int) -> SddNode:
+        """Among the assignments that the clauses permit, those that they permit with this literal true."""
+        diagrams = self._diagrams
+        if abs(literal) in diagrams.numbers:
+            return diagrams.literal(literal)
+        if literal not in self._under:
+            true, false = self._cone(literal)
+            disputed = true & false
+            clauses, reached = [], [literal]
+            for holding in reached:
+                for helpers, shown in self._demands(holding):
+                    kept, settled = [], [shown]
+                    for other in helpers - {-literal}:
+                        if other == -holding or (disputed and disputed & int.__or__(*self._cone(other))):
+                            kept.append(other)
+                            if other != -holding and other not in reached:
+                                reached.append(other)
+                        else:
+                            settled.append(self.under(other))
+                    clauses.append((frozenset(kept), diagrams.any_of(settled)))
+            self._under[literal] = diagrams.all_of(_Resolution(diagrams, clauses).factors)
+        return self._under[literal]
+
+
+class _Resolution:
+    """Davis-Putnam resolution on every helper atom, cheapest first."""
+
+    def __init__(self, diagrams: Diagrams, clauses: Iterable[Mixed], *, announce: bool = False) -> None:
+        self.factors: list[SddNode] = []
+        self.removed: dict[int, list[Mixed]] = {}
+        self._diagrams = diagrams
+        self._shown: dict[Clause, SddNode] = {}
+        self._occurs: defaultdict[int, dict[Clause, None]] = defaultdict(dict)
+        self._add(clauses)
+        atoms = {abs(literal) for literal in self._occurs}
+        queue = [(self._cost(atom), atom) for atom in atoms]
+        heapify(queue)
+        while queue:
+            cost, atom = heappop(queue)
+            if atom not in self.removed and cost == self._cost(atom):
+                if announce:
+                    report("Compiling", len(self.removed) // 2, len(atoms))
+                for other in self._eliminate(atom):
+                    heappush(queue, (self._cost(other), other))
+
+    def _cost(self, atom: int) -> tuple[int, int]:
+        positive, negative = self._occurs[atom], self._occurs[-atom]
+        if not positive or not negative:
+            return -len(positive) - len(negative), 0
+        width = max(map(len, positive)) + max(map(len, negative))
+        return len(positive) * len(negative) - len(positive) - len(negative), width
+
+    def _add(self, clauses: Iterable[Mixed]) -> set[int]:
+        """Add clauses, and return the literals of those that they make needless."""
+        grouped: defaultdict[Clause, list[SddNode]] = defaultdict(list)
+        for helpers, shown in clauses:
+            if not shown.is_true():
+                grouped[helpers].append(shown)
+        self.factors += grouped.pop(NO_HELPERS, ())
+        freed: set[int] = set()
+        for helpers in sorted(grouped, key=len):
+            shown = self._diagrams.all_of(grouped[helpers])
+            if helpers in self._shown:
+                shown &= self._shown[helpers]
+            elif self._follows(helpers, shown):
+                continue
+            for wider in [other for other in min((self._occurs[lit] for lit in helpers), key=len) if helpers < other]:
+                if _implies(shown, self._shown[wider]):
+                    freed |= self._remove(wider)[0]
+            self._shown[helpers] = shown
+            for literal in helpers:
+                self._occurs[literal][helpers] = None
+        return freed
+
+    def _follows(self, helpers: Clause, shown: SddNode) -> bool:
+        narrower = {other for literal in helpers for other in self._occurs[literal] if other < helpers}
+        return any(_implies(self._shown[other], shown) for other in narrower)
+
+    def _remove(self, helpers: Clause) -> Mixed:
+        for literal in helpers:
+            del self._occurs[literal][helpers]
+        return helpers, self._shown.pop(helpers)
+
+    def _eliminate(self, atom: int) -> set[int]:
+        """Resolve an atom away, and return the atoms whose clauses have changed."""
+        for literal in (atom, -atom):
+            self.removed[literal] = list(map(self._remove, list(self._occurs[literal])))
+        resolvents = []
+        for first, one in self.removed[atom]:
+            opposite = {-literal for literal in first if literal != atom}
+            for second, other in self.removed[-atom]:
+                if opposite.isdisjoint(second):
+                    resolvents.append(((first | second) - {atom, -atom}, one | other))
+        changed = self._add(resolvents).union(*(helpers for helpers, _ in self.removed[atom] + self.removed[-atom]))
+        self._diagrams.tidy()
+        return {abs(literal) for literal in changed} - {atom}
+
+
+def _implies(one: SddNode, other: SddNode) -> bool:
+    return bool(one.is_false() or one.id == other.id or (not other.is_false() and (one & other).id == one.id))

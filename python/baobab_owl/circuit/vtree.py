@@ -1,0 +1,125 @@
+"""Stage 6: a vtree shaped like the data.
+
+Individuals are arranged by a tree decomposition of their links, so that a hub stands to the left of its neighbours
+and a long chain is cut in halves. The atoms of each individual are arranged in the same way by the clauses that they
+share, which follows the class hierarchy.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+Shape = int | tuple["Shape", "Shape"]
+"""A variable, or a left and a right subtree."""
+
+LINEAR = 64
+"""Up to this many siblings are read one after another, which suits counting them; more are halved."""
+CLIQUE = 40
+"""A clause links its atoms pairwise up to this length, and beyond it each to the first."""
+
+
+def choose(
+    variables: Sequence[int], clauses: Iterable[Sequence[int]], owners: Callable[[int], tuple[int, ...]]
+) -> Shape:
+    """A vtree over `variables`. The clauses may have other atoms too; `owners` names the individuals of any atom."""
+    links: defaultdict[int, set[int]] = defaultdict(set)
+    local: defaultdict[int, dict[int, set[int]]] = defaultdict(dict)
+    owned: dict[int, tuple[int, ...]] = {}
+
+    def of(atom: int) -> tuple[int, ...]:
+        if atom not in owned:
+            owned[atom] = owners(atom) or (0,)
+            _link(links, owned[atom])
+        return owned[atom]
+
+    for clause in clauses:
+        atoms = [abs(literal) for literal in clause]
+        involved = dict.fromkeys(owner for atom in atoms for owner in of(atom))
+        if len(involved) == 1:
+            _link(local[next(iter(involved))], atoms)
+        else:
+            # A long clause is a hub's; linking its neighbours to each other would hide that.
+            _link(links, list(involved), 3)
+    for variable in variables:
+        of(variable)
+    order = _elimination(links)
+    position = {owner: index for index, (owner, _) in enumerate(order)}
+    homes: defaultdict[int, list[int]] = defaultdict(list)
+    for variable in variables:
+        homes[min(of(variable), key=position.__getitem__)].append(variable)
+
+    def individual(owner: int) -> Shape | None:
+        own = set(homes[owner])
+        if len(own) < 3:
+            return _siblings(homes[owner])
+        graph = {variable: set[int]() for variable in homes[owner]} | local[owner]
+        return _arrange(_elimination(graph), lambda atom: atom if atom in own else None)
+
+    shape = _arrange(order, individual)
+    assert shape is not None, "a vtree needs a variable"
+    return shape
+
+
+def _link(graph: dict[int, set[int]], nodes: Sequence[int], clique: int = CLIQUE) -> None:
+    for node in nodes:
+        graph.setdefault(node, set()).update(nodes if len(nodes) <= clique or node == nodes[0] else nodes[:1])
+        graph[node].discard(node)
+
+
+def _elimination(graph: dict[int, set[int]]) -> list[tuple[int, set[int]]]:
+    """The nodes in a minimum-degree order, each with its neighbours when it went. The graph is used up.
+
+    Each round takes nodes that are not adjacent, so a path goes in a logarithmic number of rounds.
+    """
+    order = []
+    while graph:
+        least = max(2, min(map(len, graph.values())))
+        touched: set[int] = set()
+        for node in sorted((node for node, near in graph.items() if len(near) <= least), key=lambda n: len(graph[n])):
+            if node not in touched:
+                near = graph.pop(node)
+                order.append((node, near))
+                touched |= near
+                for other in near:
+                    graph[other] |= near
+                    graph[other] -= {node, other}
+    return order
+
+
+def _arrange(order: list[tuple[int, set[int]]], content: Callable[[int], Shape | None]) -> Shape | None:
+    """Each node's content goes to the left of the nodes that it separates from the rest."""
+    position = {node: index for index, (node, _) in enumerate(order)}
+    below: defaultdict[int | None, list[Shape]] = defaultdict(list)
+    for node, near in order:
+        parts = [part for part in (content(node), _siblings(below.pop(node, []))) if part is not None]
+        if shape := _siblings(parts):
+            below[min(near, key=position.__getitem__, default=None)].append(shape)
+    return _siblings(below[None])
+
+
+def _siblings(shapes: Sequence[Shape]) -> Shape | None:
+    if len(shapes) > LINEAR:
+        middle = len(shapes) // 2
+        return _siblings([half for part in (shapes[:middle], shapes[middle:]) if (half := _siblings(part))])
+    shape = None
+    for left in reversed(shapes):
+        shape = left if shape is None else (left, shape)
+    return shape
+
+
+def text(shape: Shape, number: Callable[[int], int]) -> str:
+    """The vtree in the SDD library's file format, with each variable renumbered."""
+    lines: list[str] = []
+    finished: list[int] = []
+    stack: list[Shape | None] = [shape]
+    while stack:
+        item = stack.pop()
+        if isinstance(item, tuple):
+            stack += None, item[1], item[0]
+            continue
+        if item is None:
+            right, left = finished.pop(), finished.pop()
+            lines.append(f"I {len(lines)} {left} {right}")
+        else:
+            lines.append(f"L {len(lines)} {number(item)}")
+        finished.append(len(lines) - 1)
+    return "\n".join([f"vtree {len(lines)}", *lines, ""])

@@ -1,0 +1,66 @@
+"""Choosing atoms, and giving the unscored ones a score."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from baobab_owl.owl import model as m
+from baobab_owl.owl.knowledge import KnowledgeBase, Scores
+
+FRESH = m.NamedIndividual("urn:baobab-owl:vocab#x")
+"""Whom classes are about when an ontology has no individual."""
+
+
+def choose(
+    kb: KnowledgeBase,
+    which: Literal["scored", "classes", "all"],
+    individuals: Sequence[m.NamedIndividual] | None = None,
+    classes: Sequence[m.Class] | None = None,
+) -> list[m.Atom]:
+    """The scored atoms; with "classes" also each class of each individual; with "all" also each property of each pair."""
+    atoms = dict.fromkeys(map(kb.scores.atom, range(len(kb.scores))))
+    subjects = individuals or kb.individuals or [FRESH]
+    if which != "scored":
+        names = classes or kb.ontology.entities(m.Class)
+        atoms |= dict.fromkeys(m.ClassAssertion(name, subject) for subject in subjects for name in names)
+    if which == "all":
+        properties = kb.ontology.entities(m.ObjectProperty)
+        atoms |= dict.fromkeys(
+            m.ObjectPropertyAssertion(p, a, b) for a in subjects for b in subjects for p in properties
+        )
+    return list(atoms)
+
+
+def as_scores(atoms: Sequence[m.Atom], probabilities: Sequence[float], families: Mapping[m.Atom, int]) -> Scores:
+    individuals: dict[m.Individual, int] = {}
+    predicates: dict[m.Node, int] = {}
+    columns = np.full((4, len(atoms)), -1, np.int32)
+    for row, atom in enumerate(atoms):
+        if isinstance(atom, m.ClassAssertion):
+            columns[0, row] = individuals.setdefault(atom.individual, len(individuals))
+            columns[1, row] = predicates.setdefault(atom.expression, len(predicates))
+        else:
+            columns[0, row] = individuals.setdefault(atom.subject, len(individuals))
+            columns[1, row] = predicates.setdefault(atom.property, len(predicates))
+            columns[2, row] = individuals.setdefault(atom.object, len(individuals))
+        columns[3, row] = families.get(atom, -1)
+    subject, predicate, target, family = columns
+    return Scores(
+        list(individuals), list(predicates), subject, predicate, target, np.array(probabilities, float), family
+    )  # type: ignore[arg-type]
+
+
+def family_numbers(scores: Scores) -> dict[m.Atom, int]:
+    return {scores.atom(row): int(scores.family[row]) for row in np.flatnonzero(scores.family >= 0).tolist()}
+
+
+def with_default_prior(kb: KnowledgeBase, atoms: Sequence[m.Atom], prior: float) -> KnowledgeBase:
+    """The knowledge base with this score on each of the atoms that has none."""
+    old = kb.scores
+    scored = dict(zip(map(old.atom, range(len(old))), old.probability.tolist(), strict=True))
+    scored |= {atom: prior for atom in atoms if atom not in scored}
+    scores = as_scores(list(scored), list(scored.values()), family_numbers(old))
+    scores.locate = lambda row: old.locate(row) if row < len(old) else None
+    return replace(kb, scores=scores, individuals=list(dict.fromkeys([*kb.individuals, *scores.individuals])))

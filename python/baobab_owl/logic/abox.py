@@ -1,0 +1,155 @@
+"""Assertions, scored atoms and questions about individuals, as ground clauses and literals."""
+
+from collections.abc import Iterable
+from itertools import combinations, pairwise
+
+from baobab_owl.logic.clausify import Clausifier
+from baobab_owl.logic.ground import Ground
+from baobab_owl.logic.normalise import Nominal
+from baobab_owl.logic.sat import TRUE
+from baobab_owl.logic.theory import CHILD
+from baobab_owl.owl import model as m
+from baobab_owl.owl.ontology import Statement
+
+Assertion = (
+    m.ClassAssertion
+    | m.ObjectPropertyAssertion
+    | m.NegativeObjectPropertyAssertion
+    | m.DataPropertyAssertion
+    | m.NegativeDataPropertyAssertion
+    | m.SameIndividual
+    | m.DifferentIndividuals
+)
+
+
+class ABox:
+    def __init__(
+        self,
+        clausifier: Clausifier,
+        individuals: Iterable[m.Individual],
+        statements: Iterable[Statement],
+        *,
+        unique_names: bool = False,
+        learned: bool = True,
+    ) -> None:
+        self.clausifier = clausifier
+        self.theory = clausifier.theory
+        self.ground = Ground(self.theory, learned=learned)
+        self.ground.unique_names = unique_names
+        self.mentioned: set[int] = set()
+        """The marks that an assertion or a question may put on an individual."""
+        for individual in individuals:
+            self.term(individual)
+        others = []
+        for group, statement in enumerate(statements):
+            if isinstance(statement.axiom, m.DifferentIndividuals):
+                for individual in statement.axiom.individuals:
+                    self.ground.different[self.term(individual)].add(group)
+            else:
+                others.append(statement)
+        for statement in others:
+            self.add(statement)
+
+    def term(self, individual: m.Individual) -> int:
+        term = self.theory.term(individual)
+        self.ground.introduce(term)
+        return term
+
+    def add(self, statement: Statement, guard: int = TRUE) -> None:
+        """Make an assertion hold wherever the guard does."""
+        with self.clausifier.reading(statement):
+            for clause in self._clauses(statement.axiom):
+                self.ground.state([-guard, *clause])
+
+    def switch(self, statement: Statement) -> int:
+        """A new atom that makes an assertion hold."""
+        individuals = (node for node in m.walk(statement.axiom) if isinstance(node, m.Individual))
+        atom = self.ground.helper(object(), *dict.fromkeys(map(self.term, individuals)))
+        self.add(statement, atom)
+        return atom
+
+    def _clauses(self, axiom: m.Axiom) -> Iterable[list[int]]:
+        ground, term = self.ground, self.term
+        match axiom:
+            case m.ClassAssertion(expression, individual):
+                at = term(individual)
+                for body, head in self.clausifier.clauses([self.clausifier.concepts.concept(expression)]):
+                    self.mentioned.update(head)
+                    yield [-ground.mark(at, mark) for mark in body] + [ground.mark(at, mark) for mark in head]
+            case m.ObjectPropertyAssertion():
+                yield [self._edge(axiom)]
+            case m.NegativeObjectPropertyAssertion(property, subject, target):
+                yield [self.denying(m.ObjectPropertyAssertion(property, subject, target))]
+            case m.DataPropertyAssertion(property, subject, value):
+                yield from self._clauses(m.ClassAssertion(m.DataHasValue(property, value), subject))
+            case m.NegativeDataPropertyAssertion(property, subject, value):
+                yield from self._clauses(
+                    m.ClassAssertion(m.ObjectComplementOf(m.DataHasValue(property, value)), subject)
+                )
+            case m.SameIndividual(individuals):
+                yield from ([ground.equality(*pair)] for pair in pairwise(map(term, individuals)))
+            case m.DifferentIndividuals(individuals):
+                yield from (
+                    [-ground.equality(*pair)] for pair in combinations(map(term, dict.fromkeys(individuals)), 2)
+                )
+
+    def _edge(self, atom: m.ObjectPropertyAssertion) -> int:
+        role = self.theory.roles.number(atom.property)
+        return self.ground.edge(self.term(atom.subject), role, self.term(atom.object))
+
+    def affirming(self, atom: m.Atom) -> int:
+        """A literal that can hold exactly where the atom can."""
+        with self.clausifier.reading(Statement(atom)):
+            return self._edge(atom) if isinstance(atom, m.ObjectPropertyAssertion) else self._member(atom, 1)
+
+    def denying(self, atom: m.Atom) -> int:
+        """A literal that can hold exactly where the atom can fail."""
+        with self.clausifier.reading(Statement(atom)):
+            if isinstance(atom, m.ClassAssertion):
+                return self._member(atom, -1)
+            role, concepts = self.theory.roles.number(atom.property), self.clausifier.concepts
+            if role not in self.theory.roles.composite:
+                return -self._edge(atom)
+            self.term(atom.object)
+            reaches = concepts.at_least(1, role, concepts.number(Nominal(atom.object)))
+            return -self.ground.mark(self.term(atom.subject), self.clausifier.detect(reaches))
+
+    def _member(self, atom: m.ClassAssertion, sign: int) -> int:
+        concept = sign * self.clausifier.concepts.concept(atom.expression)
+        mark = self.clausifier.literal(concept)
+        self.mentioned.add(mark)
+        return self.ground.literal(self.term(atom.individual), mark)
+
+    def variable(self, atom: m.Atom) -> int:
+        """An atom of the ground theory that holds exactly when this one does."""
+        yes, no = self.affirming(atom), self.denying(atom)
+        return yes if yes == -no and yes > TRUE else self.alias(yes, no)
+
+    def alias(self, yes: int, no: int) -> int:
+        """A new atom that implies `yes`, and whose negation implies `no`."""
+        variable = self.ground.helper(object(), *self.ground.terms_of(abs(yes)) or self.ground.terms_of(abs(no)))
+        self.ground.state([-variable, yes])
+        self.ground.state([variable, no])
+        return variable
+
+    def marks_met(self, probe: Ground) -> tuple[set[int], set[int]]:
+        """The marks that a named individual may carry, and those that any element may."""
+        named: set[int] = set()
+        anywhere = set(probe.possible(CHILD))
+        for term in self.ground.terms:
+            (named if isinstance(self.theory.individuals[term], m.NamedIndividual) else anywhere).update(
+                self.ground.possible(term)
+            )
+        return named, named | anywhere
+
+    def counts_names(self) -> tuple[m.Individual, Statement] | None:
+        """An individual with more named neighbours than a restriction allows, unless some are equal; and its axiom."""
+        ground, theory, known = self.ground, self.theory, self.ground.solver.known
+        for term in () if ground.unique_names else ground.terms:
+            for mark in ground.possible(term) & theory.all_but.keys():
+                others = ground.counted(term, mark)
+                if len(others) > theory.all_but[mark].count and (individual := theory.individuals[term]):
+                    equalities = (ground.equality(*pair) for pair in pairwise(others))
+                    if any(known.isdisjoint((atom, -atom)) for atom in equalities):
+                        return individual, theory.origin[mark]
+        return None

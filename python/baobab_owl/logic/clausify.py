@@ -1,0 +1,230 @@
+"""Stage 2: disjunctions of concepts become clauses over marks.
+
+A disjunct goes into the head, as a mark that `require`s it. Where its complement can be noticed, it goes into the body
+instead, as a mark that `detect`s the complement, so that the clause rests until it is needed. Thus
+`R some C SubClassOf D` becomes `C -> inverse(R) only z` and `z -> D`, and no element has a choice to make.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from baobab_owl.errors import InputError
+from baobab_owl.logic.automata import Automata
+from baobab_owl.logic.normalise import EVERYTHING, And, AtLeast, Loop, Name, Nominal, Normaliser
+from baobab_owl.logic.roles import Roles
+from baobab_owl.logic.theory import BOTTOM, TOP, Gap, Restriction, Theory
+from baobab_owl.owl import model as m
+from baobab_owl.owl.ontology import Statement
+
+NOT_SIMPLE = "OWL 2 DL allows only a simple property here, one that no chain or transitive property implies"
+
+
+class Clausifier:
+    """Builds a `Theory` from class and property axioms, and extends it with the concepts that are asked about."""
+
+    def __init__(self, certain: Sequence[Statement], switchable: Sequence[Statement] = ()) -> None:
+        guards = range(TOP + 1, TOP + 1 + len(switchable))
+        guarded = [*((statement, 0) for statement in certain), *zip(switchable, guards, strict=True)]
+        definitions = {s.axiom.datatype: s.axiom.range for s in certain if isinstance(s.axiom, m.DatatypeDefinition)}
+        self.roles = Roles((statement.axiom, guard) for statement, guard in guarded)
+        self.concepts = Normaliser(self.roles, definitions)
+        self.theory = Theory(self.concepts, guards)
+        self.keys: list[tuple[Statement, int, int]] = []
+        """Each key, with the mark of its class and its guard."""
+        self._automata = Automata(self.theory)
+        self._required: dict[int, int] = {EVERYTHING: TOP, -EVERYTHING: BOTTOM}
+        self._detected: dict[int, int] = {EVERYTHING: TOP}
+        self._detectable: dict[int, bool] = {}
+        self._statement = Statement(m.SubClassOf(m.NOTHING, m.THING))
+        for statement, guard in guarded:
+            with self.reading(statement):
+                self._add(statement.axiom, guard, definitions)
+
+    @contextmanager
+    def reading(self, statement: Statement) -> Iterator[None]:
+        """Lay whatever is found wrong or inexact meanwhile at this statement's door."""
+        self._statement = statement
+        try:
+            yield
+        except InputError as error:
+            raise InputError(error.message, error.location or statement.location) from None
+        while self.concepts.opaque:
+            role, reason = self.concepts.opaque.pop()
+            self.gap(reason, [self._has(role)])
+        for bottom in (m.BOTTOM_OBJECT_PROPERTY, m.BOTTOM_DATA_PROPERTY):
+            if bottom in self.roles.numbers:
+                self.theory.add([self._has(self.roles.number(bottom))])
+
+    def gap(self, reason: str, signs: Iterable[int] = (), *, named_only: bool = False) -> None:
+        self.theory.gaps.append(Gap(self._statement, reason, tuple(signs), named_only))
+
+    def _has(self, role: int) -> int:
+        return self.detect(self.concepts.at_least(1, role))
+
+    def _add(self, axiom: m.Axiom, guard: int, definitions: dict[m.Datatype, m.DataRange]) -> None:
+        for disjunction in self.concepts.disjunctions(axiom):
+            for body, head in self.clauses(disjunction, idle=True):
+                self.theory.add([*body, guard], head)
+        match axiom:
+            case m.HasKey(keyed, properties):
+                self.keys.append((self._statement, self.detect(self.concepts.concept(keyed)), guard))
+                for role in map(self.roles.number, properties):
+                    if role in self.roles.composite:
+                        self.gap("a key's property is not simple", [self._has(role)], named_only=True)
+            case m.DLSafeRule(body):
+                signs = [sign for atom in body if (sign := self._sign(atom))]
+                self.gap("SWRL rules are not applied", signs or [TOP], named_only=True)
+            case m.DatatypeDefinition(datatype, data_range):
+                if guard or definitions[datatype] != data_range or datatype.iri.startswith((m.XSD, m.OWL, m.RDF)):
+                    self.gap("a datatype can have only one definition, a certain one, and a built-in datatype none")
+            case m.SubObjectPropertyOf() if axiom in self.roles.irregular:
+                reason = "this chain is part of a cycle that makes the property hierarchy irregular"
+                self.gap(reason, map(self._has, self.roles.irregular[axiom][0]))
+            case m.AsymmetricObjectProperty(property):
+                self._expect_simple(self.roles.number(property))
+            case m.DisjointObjectProperties(operands):
+                for operand in operands:
+                    self._expect_simple(self.roles.number(operand))
+            case m.SubDataPropertyOf(sub, _):
+                self._expect_ordinary(self.roles.number(sub))
+            case m.EquivalentDataProperties(related) | m.DisjointDataProperties(related):
+                for data_property in related:
+                    self._expect_ordinary(self.roles.number(data_property))
+
+    def _sign(self, atom: m.RuleAtom) -> int | None:
+        """A mark that some individual carries whenever this atom of a rule holds."""
+        predicate = atom.predicate
+        if isinstance(predicate, m.ObjectProperty | m.ObjectInverseOf | m.DataProperty):
+            return self._has(self.roles.number(predicate))
+        return self.detect(self.concepts.concept(predicate)) if isinstance(predicate, m.Class) else None
+
+    def _expect_simple(self, role: int) -> None:
+        if role in self.roles.composite:
+            self.gap(NOT_SIMPLE)
+
+    def _expect_ordinary(self, role: int) -> None:
+        if role == self.roles.numbers.get(m.TOP_DATA_PROPERTY):
+            self.gap("OWL 2 DL allows owl:topDataProperty only as a superproperty")
+
+    def clauses(self, disjuncts: Iterable[int], *, idle: bool = False) -> Iterator[tuple[list[int], list[int]]]:
+        """The bodies and heads that say this disjunction. With `idle`, give a clause a body wherever one can be had."""
+        concepts = self.concepts
+        whole = concepts.disjunction(disjuncts)
+        if whole == EVERYTHING:
+            return
+        parts = [-concept for concept in concepts.conjuncts(-whole)]
+        wide = [part for part in parts if len(concepts.conjuncts(part)) > 1]
+        if len(wide) == 1 and len(parts) <= 2:
+            for conjunct in concepts.conjuncts(wide[0]):
+                yield from self.clauses([conjunct, *(part for part in parts if part != wide[0])], idle=idle)
+            return
+        body = [self.detect(-part) for part in parts if self._is_detectable(-part)]
+        for part in parts:
+            if part < 0 and isinstance(loop := concepts.forms[-part], Loop):
+                self._expect_simple(loop.role)
+        obliged = sorted((part for part in parts if not self._is_detectable(-part)), key=self._burden)
+        if idle and not body and len(obliged) > 1:
+            limits = (form for part in obliged if part < 0 and isinstance(form := concepts.forms[-part], AtLeast))
+            body = [self._has(limit.role) for limit in limits][:1]
+        yield body, list(map(self.require, obliged))
+
+    def _burden(self, concept: int) -> int:
+        """Heads list first what makes the fewest new elements, since a search tries them in order."""
+        return 0 if concept < 0 else 2 if isinstance(self.concepts.forms[concept], AtLeast) else 1
+
+    def _is_detectable(self, concept: int) -> bool:
+        """Whether an element can be in the concept only because of marks or edges that are there to be seen."""
+        if concept not in self._detectable:
+            match self.concepts.forms[abs(concept)]:
+                case And(operands) if concept > 0:
+                    found = any(map(self._is_detectable, operands))
+                case And(operands):
+                    found = all(self._is_detectable(-operand) for operand in operands)
+                case AtLeast(count, role, filler):
+                    seen = filler == EVERYTHING or (role not in self.roles.data and self._is_detectable(filler))
+                    found = concept > 0 and count == 1 and seen
+                case _:
+                    found = concept > 0
+            self._detectable[concept] = found
+        return self._detectable[concept]
+
+    def _plain(self, concept: int) -> int | None:
+        """The mark that is carried by exactly the members of the concept, if there is one."""
+        theory = self.theory
+        match self.concepts.forms[abs(concept)]:
+            case Name() if concept > 0:
+                mark = theory.new_mark()
+            case Nominal(individual) if concept > 0:
+                mark = theory.nominal(theory.term(individual))
+            case Loop(role) if concept > 0:
+                mark = theory.loop(role)
+            case _:
+                return None
+        self._required[concept] = self._detected[concept] = mark
+        theory.meaning[mark] = concept
+        theory.exact.add(mark)
+        return mark
+
+    def detect(self, concept: int) -> int:
+        """A mark that every member of the concept carries."""
+        if concept in self._detected:
+            return self._detected[concept]
+        theory, form = self.theory, self.concepts.forms[abs(concept)]
+        if plain := self._plain(concept):
+            return plain
+        mark = self._detected[concept] = theory.new_mark()
+        theory.meaning[mark] = concept
+        if isinstance(form, AtLeast) and self._is_detectable(concept):
+            if form.role in self.roles.data:
+                self._expect_ordinary(form.role)
+                for sup, guard in self.roles.supers.get(form.role, ()):
+                    theory.add([mark, guard], [self._has(sup)])
+            else:
+                # Saying "not the filler, or ..." lets a composite filler be noticed without a mark of its own.
+                for body, head in self.clauses([-form.filler]):
+                    theory.add(body, [*head, self._automata.only(-form.role, mark)])
+        else:
+            for body, head in self.clauses([-concept]):
+                theory.add(body, [*head, mark])
+        return mark
+
+    def require(self, concept: int) -> int:
+        """A mark that only members of the concept carry."""
+        if concept in self._required:
+            return self._required[concept]
+        if plain := self._plain(concept):
+            return plain
+        theory, form = self.theory, self.concepts.forms[abs(concept)]
+        mark = self._required[concept] = theory.new_mark()
+        theory.meaning[mark] = concept
+        if not isinstance(form, AtLeast):
+            for body, head in self.clauses([concept]):
+                theory.add([mark, *body], head)
+            return mark
+        theory.origin[mark] = self._statement
+        if form.role in self.roles.data:
+            self._require_data(mark, form, concept > 0)
+        elif concept > 0:
+            theory.at_least[mark] = Restriction(form.count, form.role, self.require(form.filler))
+        elif form.count == 1:
+            theory.add([mark], [self._automata.only(form.role, self.require(-form.filler))])
+        else:
+            self._expect_simple(form.role)
+            theory.all_but[mark] = Restriction(form.count - 1, form.role, self.require(-form.filler))
+        return mark
+
+    def _require_data(self, mark: int, form: AtLeast, at_least: bool) -> None:
+        has_value = self._has(form.role)
+        if at_least:
+            self.theory.data_at_least[mark] = Restriction(form.count, form.role, form.filler)
+            self.theory.add([mark], [has_value])
+        else:
+            self.theory.data_at_most[mark] = Restriction(form.count - 1, form.role, form.filler)
+
+    def literal(self, concept: int) -> int:
+        """A signed mark: an element that carries it, or lacks it if it is negative, is in the concept."""
+        if concept == -EVERYTHING:
+            return -TOP
+        if concept < 0 and isinstance(loop := self.concepts.forms[-concept], Loop):
+            self._expect_simple(loop.role)
+        return -self.detect(-concept) if self._is_detectable(-concept) else self.require(concept)

@@ -1,0 +1,104 @@
+"""Whether data values can meet an element's restrictions on data properties.
+
+The ranges in those restrictions cut the values into cells that no restriction can tell apart. A cell has only so many
+values, and each may be attached by any properties that are not disjoint; what remains is counting.
+"""
+
+from collections.abc import Hashable, Iterator, Set
+from itertools import combinations
+
+from baobab_owl.logic import datatypes
+from baobab_owl.logic.integers import Kind, fill
+from baobab_owl.logic.roles import reachable
+from baobab_owl.logic.theory import Theory
+
+Attached = list[tuple[datatypes.ValueSet, frozenset[int]]]
+"""Cells from which an element has values, each with the roles that attach them."""
+
+
+class DataValues:
+    def __init__(self, theory: Theory) -> None:
+        self._theory = theory
+        roles = theory.roles
+        axioms = (
+            entry for table in (roles.supers, roles.disjoint) for role in roles.data for entry in table.get(role, ())
+        )
+        self.guards = {guard for _, guard in axioms if guard}
+        self._solved: dict[frozenset[int], Attached | None] = {}
+
+    def groups(self, marks: Set[int]) -> list[frozenset[int]]:
+        """The marks that concern data, in groups that do not affect each other."""
+        theory, roles = self._theory, self._theory.roles
+        demands = sorted(filter(theory.data_at_least.__contains__, marks))
+        if not demands:
+            return []
+        limits = list(filter(theory.data_at_most.__contains__, marks))
+        groups: list[tuple[set[int], set[int]]] = []
+        for mark in demands:
+            above = roles.above(theory.data_at_least[mark].role)
+            own = [limit for limit in limits if theory.data_at_most[limit].role in above]
+            ties = {theory.data_at_most[limit].role for limit in own if theory.data_at_most[limit].count}
+            ties.update(end for role in above for other, _ in roles.disjoint.get(role, ()) for end in (role, other))
+            members = {mark, *own}
+            for group in [group for group in groups if group[0] & ties]:
+                groups.remove(group)
+                ties |= group[0]
+                members |= group[1]
+            groups.append((ties, members))
+        return [frozenset(members | (self.guards & marks)) for _, members in groups]
+
+    def conflict(self, marks: Set[int]) -> list[int]:
+        """A minimal set of these marks that no values can satisfy; empty if there is none."""
+        for group in self.groups(marks):
+            if self.attach(group) is None:
+                for mark in sorted(group):
+                    if self.attach(group - {mark}) is None:
+                        group -= {mark}
+                return sorted(group)
+        return []
+
+    def attach(self, marks: frozenset[int]) -> Attached | None:
+        if marks not in self._solved:
+            self._solved[marks] = self._attach(marks)
+        return self._solved[marks]
+
+    def _attach(self, marks: frozenset[int]) -> Attached | None:
+        theory = self._theory
+        demands = {mark: theory.data_at_least[mark] for mark in sorted(marks) if mark in theory.data_at_least}
+        limits = {mark: theory.data_at_most[mark] for mark in sorted(marks) if mark in theory.data_at_most}
+        restrictions = demands | limits
+        cells = [(datatypes.EVERYTHING, frozenset[int]())]
+        for filler in dict.fromkeys(restriction.filler for restriction in restrictions.values()):
+            inside = theory.concepts.value_set(filler)
+            halves = (((cell & inside, within | {filler}), (cell & ~inside, within)) for cell, within in cells)
+            cells = [half for pair in halves for half in pair if half[0]]
+        total = sum(restriction.count for restriction in demands.values())
+        room: dict[Hashable, int] = {mark: limit.count for mark, limit in limits.items()}
+        kinds: list[Kind] = []
+        sources: Attached = []
+        for number, (cell, within) in enumerate(cells):
+            wanted = {demand.role for demand in demands.values() if demand.filler in within}
+            for roles in self._role_sets(sorted(wanted), marks):
+                counted = {mark for mark, each in restrictions.items() if each.role in roles and each.filler in within}
+                room["cell", number] = cell.size(total)
+                kinds.append(
+                    (frozenset(counted & demands.keys()), frozenset({("cell", number), *(counted - demands.keys())}))
+                )
+                sources.append((cell, roles))
+        counts = fill(kinds, {mark: demand.count for mark, demand in demands.items()}, room)
+        return None if counts is None else [sources[i] for i in counts]
+
+    def _role_sets(self, wanted: list[int], marks: Set[int]) -> Iterator[frozenset[int]]:
+        """The sets of roles that can attach one value, given that it is attached by some of the wanted ones."""
+        roles = self._theory.roles
+        supers = {
+            role: [step for step in roles.supers.get(role, ()) if not step[1] or step[1] in marks]
+            for start in wanted
+            for role in roles.above(start)
+        }
+        for size in range(1, len(wanted) + 1):
+            for chosen in combinations(wanted, size):
+                closed = frozenset().union(*(reachable(role, supers) for role in chosen))
+                pairs = (pair for role in closed for pair in roles.disjoint.get(role, ()))
+                if not any(other in closed and (not guard or guard in marks) for other, guard in pairs):
+                    yield closed

@@ -1,0 +1,271 @@
+"""Stage 4: the theory's clauses are stated of particular terms, and of the edges between them.
+
+An atom says that a term carries a mark, or that an edge joins two terms. Equality is the mark of a nominal, and an
+edge from a term to itself is the mark of a loop. Only the clauses whose bodies can become true are stated: an atom is
+live once it is settled true, is allowed by the caller, or heads a clause that is not yet satisfied. Every other atom
+is false in the smallest models.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+
+from baobab_owl.logic.sat import TRUE, Solver
+from baobab_owl.logic.theory import BOTTOM, TOP, WORLD, Clause, Theory
+from baobab_owl.owl import model as m
+
+Key = tuple[int, int] | tuple[int, int, int]
+"""(term, mark) or (term, role, term)."""
+
+
+class Ground:
+    def __init__(self, theory: Theory, *, learned: bool = True) -> None:
+        """With `learned` off, the clauses that were learned elsewhere are left out."""
+        self.theory = theory
+        self.solver = Solver()
+        self.keys: dict[int, Key] = {}
+        self.live: dict[int, dict[int, int]] = {WORLD: {}}
+        """term -> mark -> atom"""
+        self.certain: defaultdict[int, set[int]] = defaultdict(set)
+        self.edges: defaultdict[int, dict[int, dict[int, int]]] = defaultdict(dict)
+        """term -> role -> term -> atom, for the live edges, in both directions."""
+        self.equal: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        self.unique_names = False
+        self.different: defaultdict[int, set[int]] = defaultdict(set)
+        """For each term, the groups of pairwise different terms that it is in."""
+        self.helpers: dict[Hashable, int] = {}
+        self.owners: dict[int, tuple[int, ...]] = {}
+        """The terms that a helper atom is about."""
+        self._learned = learned
+        self._atoms: dict[Key, int] = {}
+        self._universals: defaultdict[int, dict[int, list[tuple[int, int]]]] = defaultdict(dict)
+        self._allowed: set[int] = set()
+        self._done: set[int] = set()
+        self._waiting: list[int] = []
+        self._equalities: list[int] = []
+        self._newcomers: list[int] = []
+        self._clauses_seen = len(theory.clauses)
+        self._trail_seen = 0
+
+    @property
+    def terms(self) -> list[int]:
+        return [term for term in self.live if term != WORLD]
+
+    def is_element(self, term: int) -> bool:
+        """Whether this term's marks are decided here."""
+        return term != WORLD
+
+    def introduce(self, term: int) -> None:
+        if term not in self.live:
+            self.live[term] = {}
+            self._newcomers.append(term)
+
+    def mark(self, term: int, mark: int) -> int:
+        """The atom that says that a term carries a mark."""
+        if mark <= TOP:
+            return TRUE if mark == TOP else -TRUE
+        if atom := self._atoms.get((term, mark)):
+            return atom
+        theory = self.theory
+        if mark in theory.global_marks and term != WORLD:
+            return self.mark(WORLD, mark)
+        if (other := theory.nominal_term.get(mark)) is None:
+            return self._new((term, mark))
+        if other <= term:
+            return TRUE if other == term else self.mark(other, theory.nominal(term))
+        return -TRUE if self._are_different(term, other) else self._new((term, mark))
+
+    def literal(self, term: int, signed_mark: int) -> int:
+        return self.mark(term, signed_mark) if signed_mark >= 0 else -self.mark(term, -signed_mark)
+
+    def equality(self, term: int, other: int) -> int:
+        return self.mark(term, self.theory.nominal(other))
+
+    def edge(self, source: int, role: int, target: int) -> int:
+        if source == target:
+            return self.mark(source, self.theory.loop(role))
+        key = (source, role, target) if role > 0 else (target, -role, source)
+        return self._atoms.get(key) or self._new(key)
+
+    def helper(self, key: Hashable, *owners: int) -> int:
+        if key not in self.helpers:
+            self.helpers[key] = self.solver.new_atom()
+            self.owners[self.helpers[key]] = owners
+        return self.helpers[key]
+
+    def terms_of(self, atom: int) -> tuple[int, ...]:
+        if (key := self.keys.get(atom)) is None:
+            return self.owners.get(atom, ())
+        if len(key) == 3:
+            return key[0], key[2]
+        other = self.theory.nominal_term.get(key[1])
+        return (key[0],) if other is None else (key[0], other)
+
+    def possible(self, term: int) -> frozenset[int]:
+        """The marks that a term may carry."""
+        known = self.solver.known
+        return frozenset(mark for mark, atom in self.live.get(term, {}).items() if -atom not in known)
+
+    def counted(self, term: int, mark: int) -> list[int]:
+        """The terms that an "at least" or an "all but" of this term may count."""
+        theory, known = self.theory, self.solver.known
+        sign, restriction = (-1, theory.at_least[mark]) if mark in theory.at_least else (1, theory.all_but[mark])
+        edges = self.edges[term].get(restriction.role, {})
+        excused = {other for other in edges if sign * self.mark(other, restriction.filler) in known}
+        return [other for other, edge in edges.items() if -edge not in known and other not in excused]
+
+    def _new(self, key: Key) -> int:
+        atom = self._atoms[key] = self.solver.new_atom()
+        self.keys[atom] = key
+        return atom
+
+    def _are_different(self, term: int, other: int) -> bool:
+        named = (isinstance(self.theory.individuals[each], m.NamedIndividual) for each in (term, other))
+        return (self.unique_names and all(named)) or not self.different[term].isdisjoint(self.different[other])
+
+    def add(self, literals: Sequence[int]) -> None:
+        """Add a clause whose negative literals come first."""
+        for literal in self.solver.add(literals):
+            if literal > 0 and literal not in self._done:
+                self._waiting.append(literal)
+
+    def state(self, literals: Iterable[int]) -> None:
+        """Add a clause whose literals come in any order."""
+        self.add(sorted(literals, key=lambda literal: literal > 0))
+
+    def allow(self, literals: Iterable[int]) -> None:
+        """Prepare for these literals to be assumed."""
+        for literal in literals:
+            if literal > 0 and literal not in self._done:
+                self._allowed.add(literal)
+                self._waiting.append(literal)
+
+    def close(self) -> None:
+        """State every clause whose body is live. What is settled goes first and equality last, which spares the most."""
+        solver, trail, known = self.solver, self.solver.trail, self.solver.known
+        while not solver.contradictory:
+            if self._clauses_seen < len(self.theory.clauses):
+                self._catch_up()
+            elif self._newcomers:
+                self._welcome(self._newcomers.pop())
+            elif self._trail_seen < len(trail):
+                atom = trail[self._trail_seen]
+                self._trail_seen += 1
+                if key := self.keys.get(atom):
+                    for term, mark in self.marks_of(key):
+                        self.certain[term].add(mark)
+                    self._enliven(atom, key)
+            elif waiting := self._waiting or self._equalities:
+                atom = waiting.pop()
+                key = self.keys.get(atom)
+                if key is None or atom in self._done or -atom in known:
+                    continue
+                if waiting is self._waiting and len(key) == 2 and key[1] in self.theory.nominal_term:
+                    self._equalities.append(atom)
+                elif atom in self._allowed or any(map(known.isdisjoint, solver.occurs[atom])):
+                    self._enliven(atom, key)
+            else:
+                return
+
+    def marks_of(self, key: Key) -> tuple[tuple[int, int], ...]:
+        """The (term, mark) pairs that an atom stands for: none for an edge, two for an equality."""
+        if len(key) == 3:
+            return ()
+        other = self.theory.nominal_term.get(key[1])
+        return (key,) if other is None else (key, (other, self.theory.nominal(key[0])))
+
+    def _catch_up(self) -> None:
+        clauses = self.theory.clauses[self._clauses_seen :]
+        self._clauses_seen += len(clauses)
+        for clause in clauses:
+            first = clause.body[0]
+            for term in [term for term, live in self.live.items() if first in live and self.is_element(term)]:
+                self._instantiate(term, (clause,))
+
+    def _welcome(self, term: int) -> None:
+        if self.is_element(term):
+            for mark in (TOP, self.theory.nominal(term)):
+                self.certain[term].add(mark)
+                self._carry(term, mark, TRUE)
+            for mark, atom in list(self.live[WORLD].items()):
+                self._carry(term, mark, atom)
+
+    def _enliven(self, atom: int, key: Key) -> None:
+        if atom in self._done:
+            return
+        self._done.add(atom)
+        if len(key) == 3:
+            self._join(*key, atom)
+            return
+        term, mark = key
+        if term == WORLD:
+            self.live[WORLD][mark] = atom
+            for element in filter(self.is_element, list(self.live)):
+                self._carry(element, mark, atom)
+        elif mark in self.theory.nominal_term:
+            self._equate(term, self.theory.nominal_term[mark], atom)
+        else:
+            self._carry(term, mark, atom)
+            if role := self.theory.loop_role.get(mark):
+                self._join(term, role, term, atom)
+
+    def _carry(self, term: int, mark: int, atom: int) -> None:
+        theory = self.theory
+        if unfold := theory.unfold.pop(mark, None):
+            unfold()
+        if self._clauses_seen < len(theory.clauses):
+            self._catch_up()
+        self.introduce(term)
+        self.live[term][mark] = atom
+        if universal := theory.universal.get(mark):
+            role, filler = universal
+            self._universals[term].setdefault(role, []).append((atom, filler))
+            for target, edge in self.edges[term].get(role, {}).items():
+                self.add((-atom, -edge, self.mark(target, filler)))
+        if not self.is_element(term):
+            return
+        self._instantiate(term, theory.watching.get(mark, ()))
+        if (some := theory.at_least.get(mark)) and some.filler in theory.nominal_term:
+            self.add((-atom, self.edge(term, some.role, theory.nominal_term[some.filler])))
+        if term in self.equal:
+            for other, equality in self.equal[term].items():
+                self._copy(equality, atom, other, mark)
+
+    def _instantiate(self, term: int, clauses: Iterable[Clause]) -> None:
+        live = self.live[term]
+        for clause in clauses:
+            for mark in clause.body:
+                if mark not in live:
+                    break
+            else:
+                if self._learned or not clause.learned:
+                    self.add([-live[mark] for mark in clause.body] + [self.mark(term, mark) for mark in clause.head])
+
+    def _join(self, source: int, role: int, target: int, atom: int) -> None:
+        roles = self.theory.roles
+        for sup, guard in roles.supers.get(role, ()):
+            self.state((-atom, -self.mark(WORLD, guard or TOP), self.edge(source, sup, target)))
+        for other, guard in roles.disjoint.get(role, ()):
+            self.state((-atom, -self.mark(WORLD, guard or TOP), -self.edge(source, other, target)))
+        for start, step, end in ((source, role, target), (target, -role, source)):
+            self.introduce(start)
+            self.edges[start].setdefault(step, {})[end] = atom
+            for trigger, filler in self._universals[start].get(step, ()):
+                self.add((-trigger, -atom, self.mark(end, filler)) if filler != BOTTOM else (-trigger, -atom))
+            for other, equality in self.equal.get(start, {}).items():
+                self.add((-equality, -atom, self.edge(other, step, end)))
+
+    def _equate(self, term: int, other: int, atom: int) -> None:
+        """Equal terms carry the same marks and have the same edges."""
+        for one, two in ((term, other), (other, term)):
+            self._carry(one, self.theory.nominal(two), atom)
+        for one, two in ((term, other), (other, term)):
+            self.equal[one][two] = atom
+            for mark, carried in list(self.live[one].items()):
+                self._copy(atom, carried, two, mark)
+            for role, targets in self.edges[one].items():
+                for target, edge in targets.items():
+                    self.add((-atom, -edge, self.edge(two, role, target)))
+
+    def _copy(self, equality: int, atom: int, term: int, mark: int) -> None:
+        if self.is_element(term):
+            self.state((-equality, -atom, self.mark(term, mark)))

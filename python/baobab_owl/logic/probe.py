@@ -1,0 +1,193 @@
+"""The search for one unnamed neighbour of an element.
+
+The probe is a ground theory with one element, CHILD. The marks of PARENT and of the nominals, the global marks and all
+equalities are its inputs: a search may rely on them, but not choose them. A failure therefore names the inputs that
+would have to change, and holds for any two elements.
+"""
+
+from collections.abc import Callable, Iterable, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import msgspec
+
+from baobab_owl.logic.counting import Clash
+from baobab_owl.logic.ground import Ground, Key
+from baobab_owl.logic.sat import Assignment, Core
+from baobab_owl.logic.theory import BOTTOM, CHILD, PARENT, TOP, WORLD, Theory
+
+Context = Callable[[int], Set[int]]
+"""The marks of a nominal's term, or of WORLD, in the model at hand."""
+
+Features = frozenset[int]
+"""What is asked of a neighbour: to serve an "at least" (its mark), or not to use an "all but" (its mark, negated)."""
+
+
+@dataclass(eq=False)
+class Element:
+    theory: Theory
+    marks: Set[int]
+
+    @cached_property
+    def triggers(self) -> dict[int, list[int]]:
+        """The marks of the element's universal restrictions, by role."""
+        universal, found = self.theory.universal, {}  # type: ignore[var-annotated]
+        for mark in self.marks:
+            if mark in universal:
+                found.setdefault(universal[mark][0], []).append(mark)
+        return found
+
+    @cached_property
+    def identity(self) -> frozenset[int]:
+        """The marks of the nominals that it is."""
+        return frozenset(filter(self.theory.nominal_term.__contains__, self.marks))
+
+    def triggers_on(self, roles: Iterable[int]) -> list[int]:
+        triggers = self.triggers
+        return [mark for role in roles if role in triggers for mark in triggers[role]]
+
+
+@dataclass(eq=False)
+class Witness(Element):
+    """An unnamed element, of which a model may hold any number of copies."""
+
+    roles: dict[int, set[int]] = field(default_factory=dict)
+    """Its edges to PARENT, to itself and to nominals: term -> roles."""
+    needs: frozenset[int] = frozenset()
+    """The marks that its parent must carry."""
+    parent_identity: frozenset[int] | None = None
+    """If it has edges to nominals, which of them its parent is."""
+    alive: bool = True
+    users: set["Witness"] = field(default_factory=set)
+    children: list["Witness"] = field(default_factory=list)
+
+    @cached_property
+    def from_parent(self) -> frozenset[int]:
+        return frozenset(-role for role in self.roles.get(PARENT, ()))
+
+    def fits(self, parent: Element) -> bool:
+        universal = self.theory.universal
+        return (
+            self.needs <= parent.marks
+            and all(universal[mark][1] in self.marks for mark in parent.triggers_on(self.from_parent))
+            and self.parent_identity in (None, parent.identity)
+        )
+
+    def serves(self, mark: int) -> bool:
+        some = self.theory.at_least[mark]
+        return some.role in self.from_parent and some.filler in self.marks
+
+    def uses(self, mark: int) -> bool:
+        limit = self.theory.all_but[mark]
+        return limit.role in self.from_parent and limit.filler not in self.marks
+
+
+class Refusal(msgspec.Struct, frozen=True):
+    """No neighbour has these features under these conditions."""
+
+    features: Features
+    conditions: Clash
+
+
+class Probe(Ground):
+    def __init__(self, theory: Theory) -> None:
+        super().__init__(theory)
+        self.introduce(CHILD)
+        self.introduce(PARENT)
+        self._features: dict[int, int] = {}
+
+    def is_element(self, term: int) -> bool:
+        return term == CHILD
+
+    @property
+    def nominals(self) -> list[int]:
+        """The terms that an unnamed element may have an edge to."""
+        return [term for term in self.live if term > CHILD]
+
+    def _new(self, key: Key) -> int:
+        atom = super()._new(key)
+        if len(key) == 2 and (key[0] != CHILD or key[1] in self.theory.nominal_term):
+            self.solver.inputs.add(atom)
+        return atom
+
+    def _enliven(self, atom: int, key: Key) -> None:
+        if not self._apart(key):
+            super()._enliven(atom, key)
+
+    def _apart(self, key: Key) -> int | None:
+        """If the atom says that CHILD equals a term, that term."""
+        if len(key) == 3 or (other := self.theory.nominal_term.get(key[1])) is None:
+            return None
+        return other if key[0] == CHILD else key[0] if other == CHILD else None
+
+    def _feature(self, feature: int) -> int:
+        atom = self.helper(feature)
+        if atom not in self._features:
+            self._features[atom] = feature
+            restriction = self.theory.at_least[feature] if feature > 0 else self.theory.all_but[-feature]
+            edge, filler = self.edge(PARENT, restriction.role, CHILD), self.mark(CHILD, restriction.filler)
+            for conclusion in ([edge], [filler]) if feature > 0 else ([-edge, filler],):
+                self.state([-atom, *conclusion])
+        return atom
+
+    def find(self, parent: Element, features: Features, triggers: Iterable[int], context: Context) -> Witness | Refusal:
+        """A neighbour with these features that obeys these universal restrictions of its parent."""
+        assumptions = [*map(self._feature, sorted(features)), *(self.mark(PARENT, mark) for mark in triggers)]
+        given: list[int] = []
+        nominals = None
+        while nominals != (nominals := self.nominals):
+            given = self._given(parent, nominals, context)
+            self.allow(assumptions + given)
+            self.close()
+
+        def holds(atom: int) -> bool:
+            key = self.keys[atom]
+            return not self._apart(key) and key[1] in (parent.marks if key[0] == PARENT else context(key[0]))
+
+        occurs, known = self.solver.occurs, self.solver.known
+        found = self.solver.solve([atom for atom in given if -atom in occurs or -atom in known] + assumptions, holds)
+        if isinstance(found, Core):
+            return self._refusal(found)
+        if lacking := [atom for atom in self._settled_inputs() if not holds(atom)]:
+            return self._refusal(Core([-lacking[0]]))
+        return self._witness(found, parent, context)
+
+    def _settled_inputs(self) -> list[int]:
+        return [self.mark(term, mark) for term, marks in self.certain.items() if term != CHILD for mark in marks]
+
+    def _given(self, parent: Element, nominals: list[int], context: Context) -> list[int]:
+        """The true inputs that can set off a clause."""
+        theory = self.theory
+        given = [self.mark(WORLD, mark) for mark in context(WORLD)]
+        names = {theory.nominal(term) for term in nominals}
+        given += [self.mark(PARENT, mark) for mark in parent.identity & names]
+        for term in nominals:
+            edges = self.edges[term]
+            for mark in context(term):
+                if mark in names or theory.universal.get(mark, (0, BOTTOM))[0] in edges:
+                    given.append(self.mark(term, mark))
+        return given
+
+    def _refusal(self, core: Core) -> Refusal:
+        features, present, absent, terms = set(), set(), set(), set()
+        for literal in core.literals:
+            if literal in self._features:
+                features.add(self._features[literal])
+            elif term := self._apart(key := self.keys[abs(literal)]):
+                terms.add(term)
+            else:
+                (present if literal > 0 else absent).add((key[0], key[1]))
+        return Refusal(frozenset(features), Clash((), (), frozenset(present), frozenset(absent), frozenset(terms)))
+
+    def _witness(self, found: Assignment, parent: Element, context: Context) -> Witness:
+        keys, known = self.keys, self.solver.known
+        marks = {TOP, *self.certain[CHILD], *context(WORLD)} - {self.theory.nominal(CHILD)}
+        marks.update(key[1] for atom in found.true if len(key := keys.get(atom, ())) == 2 and key[0] == CHILD)
+        roles: dict[int, set[int]] = {}
+        for role, targets in self.edges[CHILD].items():
+            for target, atom in targets.items():
+                if atom in found.true or atom in known:
+                    roles.setdefault(target, set()).add(role)
+        needs = frozenset(keys[atom][1] for atom in found.used if keys[atom][0] == PARENT)
+        identity = parent.identity if max(roles, default=0) > CHILD else None
+        return Witness(self.theory, marks, roles, needs, identity)

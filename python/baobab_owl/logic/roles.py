@@ -1,0 +1,137 @@
+"""The properties of an ontology as numbers, with what the property axioms say of them.
+
+A role is a signed integer and -r is the inverse of r. An axiom may have a guard, the variable that switches it on;
+0 stands for none.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import combinations, pairwise
+
+from baobab_owl.owl import model as m
+
+UNIVERSAL = 1
+Property = m.ObjectPropertyExpression | m.DataProperty
+Chain = tuple[int, ...]
+
+
+class Roles:
+    def __init__(self, axioms: Iterable[tuple[m.Axiom, int]]) -> None:
+        self.numbers: dict[m.Entity, int] = {m.TOP_OBJECT_PROPERTY: UNIVERSAL}
+        self.data: set[int] = set()
+        self.supers: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+        self.subs: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+        self.chains: defaultdict[int, list[tuple[Chain, int]]] = defaultdict(list)
+        self.disjoint: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+        self.irregular: dict[m.Axiom, tuple[Chain, int]] = {}
+        """The chains, with their results, that were left out since no finite automaton follows them."""
+        self._synonyms: dict[int, int] = {}
+        self._above: dict[int, frozenset[int]] = {}
+
+        axioms = list(axioms)
+        for axiom, guard in axioms:
+            if not guard:
+                self._merge_synonyms(axiom)
+        chains = [found for axiom, guard in axioms if (found := self._read(axiom, guard))]
+        self._keep_regular(chains)
+        sources = [UNIVERSAL, -UNIVERSAL, *self.chains]
+        self.composite: frozenset[int] = frozenset().union(*map(self.above, sources))
+        """The roles that are not simple: they can hold between two elements that no single edge joins."""
+
+    def number(self, expression: Property) -> int:
+        if isinstance(expression, m.ObjectInverseOf):
+            return -self.number(expression.property)
+        role = self.numbers.setdefault(expression, len(self.numbers) + 1)
+        if isinstance(expression, m.DataProperty):
+            self.data.add(role)
+        while role in self._synonyms:
+            role = self._synonyms[role]
+        return role
+
+    def above(self, role: int) -> frozenset[int]:
+        """The role and every role that includes it when all guards are on."""
+        if role not in self._above:
+            self._above[role] = frozenset(reachable(role, self.supers))
+        return self._above[role]
+
+    def _merge_synonyms(self, axiom: m.Axiom) -> None:
+        """Give one number to properties that are declared equivalent, or inverse to each other."""
+        match axiom:
+            case m.InverseObjectProperties(first, second):
+                pairs = [(first, second, -1)]
+            case m.EquivalentObjectProperties(operands):
+                pairs = [(first, second, 1) for first, second in pairwise(operands)]
+            case _:
+                return
+        for first, second, sign in pairs:
+            kept, merged = sorted((self.number(first), sign * self.number(second)), key=abs)
+            if abs(kept) != abs(merged):
+                self._synonyms.update({merged: kept, -merged: -kept})
+
+    def _read(self, axiom: m.Axiom, guard: int) -> tuple[m.Axiom, Chain, int, int] | None:
+        """Record a property axiom, or return it with its parts if it is a chain."""
+        number = self.number
+        match axiom:
+            case m.SubObjectPropertyOf(m.ObjectPropertyChain(properties), sup) if len(properties) > 1:
+                return axiom, tuple(map(number, properties)), number(sup), guard
+            case m.TransitiveObjectProperty(transitive):
+                return axiom, (number(transitive),) * 2, number(transitive), guard
+            case m.SubObjectPropertyOf(sub, sup):
+                single = sub.properties[0] if isinstance(sub, m.ObjectPropertyChain) else sub
+                self._include(number(single), number(sup), guard)
+            case m.SubDataPropertyOf(part, whole) if whole != m.TOP_DATA_PROPERTY:
+                self._include(number(part), number(whole), guard)
+            case m.EquivalentObjectProperties(operands) | m.EquivalentDataProperties(operands):
+                for one, other in pairwise(map(number, (*operands, *operands[:1]))):
+                    self._include(one, other, guard)
+            case m.InverseObjectProperties(first, second):
+                self._include(number(first), -number(second), guard)
+                self._include(-number(second), number(first), guard)
+            case m.SymmetricObjectProperty(symmetric):
+                self._include(number(symmetric), -number(symmetric), guard)
+            case m.AsymmetricObjectProperty(asymmetric):
+                self._separate(number(asymmetric), -number(asymmetric), guard)
+            case m.DisjointObjectProperties(operands) | m.DisjointDataProperties(operands):
+                for one, other in combinations(map(number, dict.fromkeys(operands)), 2):
+                    self._separate(one, other, guard)
+        return None
+
+    def _include(self, sub: int, sup: int, guard: int) -> None:
+        if sub != sup and abs(sup) != UNIVERSAL and (sup, guard) not in self.supers[sub]:
+            for sign in (1, -1):
+                self.supers[sign * sub].append((sign * sup, guard))
+                self.subs[sign * sup].append((sign * sub, guard))
+
+    def _separate(self, one: int, other: int, guard: int) -> None:
+        for first, second in {(one, other), (other, one), (-one, -other), (-other, -one)}:
+            self.disjoint[first].append((second, guard))
+
+    def _keep_regular(self, chains: list[tuple[m.Axiom, Chain, int, int]]) -> None:
+        """A chain is regular when its result leads back to none of its links, but for itself at one end."""
+        chains = [found for found in chains if abs(found[2]) != UNIVERSAL]
+        feeds: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+        for sub, sups in self.supers.items():
+            feeds[abs(sub)] += [(abs(sup), 0) for sup, _ in sups]
+        for _, chain, sup, _ in chains:
+            for link in chain:
+                feeds[abs(link)].append((abs(sup), 0))
+        for axiom, chain, sup, guard in chains:
+            inner = (
+                () if chain == (sup, sup) else chain[1:] if chain[0] == sup else chain[: -(chain[-1] == sup) or None]
+            )
+            if inner and not reachable(abs(sup), feeds).isdisjoint(map(abs, inner)):
+                self.irregular[axiom] = chain, sup
+                chain = ()
+            for sign in (1, -1):
+                # An irregular chain leaves its result composite, so that nothing takes its edges for all there is.
+                self.chains[sign * sup] += [(tuple(sign * link for link in chain[::sign]), guard)] if chain else []
+
+
+def reachable(start: int, steps: dict[int, list[tuple[int, int]]]) -> set[int]:
+    found, stack = {start}, [start]
+    while stack:
+        for role, _ in steps.get(stack.pop(), ()):
+            if role not in found:
+                found.add(role)
+                stack.append(role)
+    return found

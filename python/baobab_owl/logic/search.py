@@ -1,0 +1,150 @@
+"""The decision procedure: find a model of the ground clauses, and complete it with unnamed elements or learn why not."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import partial
+
+from baobab_owl.logic.abox import ABox
+from baobab_owl.logic.ground import Ground
+from baobab_owl.logic.keys import enforce_keys
+from baobab_owl.logic.probe import Element, Witness
+from baobab_owl.logic.sat import Core
+from baobab_owl.logic.theory import TOP, WORLD, Gap
+from baobab_owl.logic.unnamed import Lemma, Surroundings, Unnamed
+from baobab_owl.progress import report
+
+CROWDED = "a nominal limits how many neighbours it has, and more unnamed individuals point to it than were tried"
+
+
+class Model:
+    """The marks and edges of the terms in one model of a ground theory."""
+
+    def __init__(self, ground: Ground, true: set[int]) -> None:
+        self.ground = ground
+        self._true = true
+        self._chosen: defaultdict[int, set[int]] = defaultdict(set)
+        self._marks: dict[int, Set[int]] = {}
+        for atom in true:
+            if key := ground.keys.get(atom):
+                for term, mark in ground.marks_of(key):
+                    self._chosen[term].add(mark)
+        copies = (
+            term for term, others in ground.equal.items() if any(o < term and self.holds(a) for o, a in others.items())
+        )
+        self._copies = set(copies)
+        self.terms = [term for term in ground.terms if term not in self._copies]
+        """One term for each element."""
+
+    def holds(self, literal: int) -> bool:
+        atom = abs(literal)
+        return (atom in self._true or atom in self.ground.solver.known) == (literal > 0)
+
+    def marks(self, term: int) -> Set[int]:
+        if term not in self._marks:
+            own = self.ground.certain.get(term, set()) | self._chosen.get(term, set())
+            self._marks[term] = (
+                own if term == WORLD else own | {TOP, self.ground.theory.nominal(term)} | self.marks(WORLD)
+            )
+        return self._marks[term]
+
+    def neighbours(self, term: int, role: int) -> list[int]:
+        edges = self.ground.edges[term].get(role, {})
+        return [other for other, atom in edges.items() if self.holds(atom) and other not in self._copies]
+
+
+class Search:
+    def __init__(self, abox: ABox, unnamed: Unnamed) -> None:
+        self.abox = abox
+        self.ground = abox.ground
+        self.unnamed = unnamed
+        self.gaps: list[Gap] = []
+        """Why one of the models found so far may not be a real one."""
+
+    def solve(self, assumptions: Sequence[int]) -> Model | Core:
+        ground = self.ground
+        ground.allow(assumptions)
+        while True:
+            for term in self.unnamed.probe.nominals:
+                ground.introduce(term)
+            ground.close()
+            found = ground.solver.solve(assumptions)
+            if isinstance(found, Core):
+                return found
+            model = Model(ground, found.true)
+            if self._complete(model) and enforce_keys(self.abox, model, self.unnamed.data, self.gaps):
+                self.gaps += [Gap(ground.theory.origin[mark], CROWDED) for mark in self.unnamed.doubts]
+                return model
+
+    def _complete(self, model: Model) -> bool:
+        """Whether unnamed elements can complete the model. If not, a lemma now excludes it."""
+        unnamed, ground = self.unnamed, self.ground
+        terms = len(ground.live)
+        unnamed.enter(model.marks)
+        neighbourhoods = {
+            term: Surroundings(
+                ground, term, Element(ground.theory, model.marks(term)), partial(model.neighbours, term), model.marks
+            )
+            for term in model.terms
+        }
+        unchecked = model.terms
+        children: dict[int, list[Witness]] = {}
+        while unchecked:
+            lemmas: list[Lemma] = []
+            for term in unchecked:
+                children[term] = unnamed.complete(neighbourhoods[term], lemmas)
+            if lemmas:
+                for learn in lemmas:
+                    learn()
+                return False
+            unnamed.settle()
+            unchecked = [term for term, found in children.items() if not all(witness.alive for witness in found)]
+        return terms == len(ground.live.keys() | unnamed.probe.nominals)
+
+    def decide(self, assumptions: Sequence[int], literals: Iterable[int]) -> Iterator[tuple[int, Core | None]]:
+        """For each literal, the assumptions that rule it out, or None if it can hold with them all.
+
+        Many literals are tried at once, and each model found speaks for all the literals that it happens to satisfy.
+        """
+        todo = dict.fromkeys(literals)
+        total, assumed = len(todo), set(assumptions)
+        batch: dict[int, None] = {}
+        while True:
+            found = self._quick_core(assumptions, batch) or self.solve([*assumptions, *batch])
+            if isinstance(found, Model):
+                for literal in [literal for literal in todo if found.holds(literal)]:
+                    del todo[literal]
+                    yield literal, None
+                batch.clear()
+            elif len(culprits := [lit for lit in found.literals if lit in batch and lit not in assumed]) == 1:
+                del todo[culprits[0]], batch[culprits[0]]
+                yield culprits[0], Core([literal for literal in found.literals if literal != culprits[0]])
+                if len(found.literals) == 1:
+                    self.ground.state([-culprits[0]])
+            elif not culprits:
+                yield from ((literal, found) for literal in todo)
+                return
+            else:
+                for culprit in culprits[1:]:
+                    del batch[culprit]
+            if not batch:
+                known = self.ground.solver.known
+                for literal in [literal for literal in todo if -literal in known]:
+                    del todo[literal]
+                    yield literal, Core([])
+                if not todo:
+                    return
+                report("Deciding class memberships", total - len(todo), total)
+                batch = self._batch(todo)
+
+    def _quick_core(self, assumptions: Sequence[int], batch: dict[int, None]) -> Core | None:
+        """A conflict among the clauses so far, which is much cheaper to find than a model."""
+        if len(batch) < 2:
+            return None
+        self.ground.allow(batch)
+        self.ground.close()
+        return self.ground.solver.core([*assumptions, *batch])
+
+    def _batch(self, todo: Iterable[int]) -> dict[int, None]:
+        """All the negative literals, which seldom exclude each other; or else one positive literal for each term."""
+        negative = dict.fromkeys(literal for literal in todo if literal < 0)
+        return negative or dict.fromkeys({self.ground.terms_of(literal): literal for literal in todo}.values())

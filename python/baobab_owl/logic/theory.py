@@ -1,0 +1,136 @@
+"""What every element satisfies, as clauses over marks.
+
+A mark is a positive integer. A named class has one mark, which an element carries exactly when it is in the class.
+A helper mark works one way only: it either obliges its carrier to something, or records that something is so. All
+marks are absent unless a clause asks for them, which keeps the types of elements small.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Set
+
+import msgspec
+
+from baobab_owl.logic.normalise import Normaliser
+from baobab_owl.owl import model as m
+from baobab_owl.owl.ontology import Statement
+
+TOP = 1
+"""The mark of every element."""
+BOTTOM = 0
+"""The mark of no element."""
+
+WORLD, PARENT, CHILD = 0, 1, 2
+"""Terms that are no individuals: the holder of global marks, and the two ends of an edge to an unnamed element."""
+
+
+class Clause(msgspec.Struct, frozen=True, gc=False):
+    """An element with all marks of the body has some mark of the head."""
+
+    body: tuple[int, ...]
+    head: tuple[int, ...]
+    learned: bool = False
+
+
+class Restriction(msgspec.Struct, frozen=True, gc=False):
+    count: int
+    role: int
+    filler: int
+    """A mark; for a data role, a concept."""
+
+
+class Gap(msgspec.Struct, frozen=True):
+    """An axiom that the clauses do not capture in full."""
+
+    statement: Statement
+    reason: str
+    signs: tuple[int, ...] = ()
+    """It can matter only if each of these marks occurs."""
+    named_only: bool = False
+    """Whether the marks must occur on named individuals."""
+
+
+class Theory:
+    def __init__(self, concepts: Normaliser, guards: range) -> None:
+        self.concepts = concepts
+        self.roles = concepts.roles
+        self.guards = guards
+        """For each switchable axiom, the global mark that switches it on. These follow TOP."""
+        self.marks = TOP + len(guards)
+        self.clauses: list[Clause] = []
+        self.watching: defaultdict[int, list[Clause]] = defaultdict(list)
+        """The clauses with a mark in their body."""
+        self.universal: dict[int, tuple[int, int]] = {}
+        """mark -> (role, filler): all of the carrier's neighbours have the filler."""
+        self.at_least: dict[int, Restriction] = {}
+        """At least `count` neighbours have the filler."""
+        self.all_but: dict[int, Restriction] = {}
+        """All but `count` neighbours have the filler. The count is not 0."""
+        self.data_at_least: dict[int, Restriction] = {}
+        self.data_at_most: dict[int, Restriction] = {}
+        self.global_marks = set(guards)
+        """The marks that all elements carry, or none."""
+        self.nominal_term: dict[int, int] = {}
+        self.loop_role: dict[int, int] = {}
+        self.meaning: dict[int, int] = {}
+        """The concept that a mark stands for."""
+        self.exact: set[int] = set()
+        """The marks with a meaning that are no helpers."""
+        self.unfold: dict[int, Callable[[], None]] = {}
+        """What is still to be said of a mark, should any element come to carry it."""
+        self.gaps: list[Gap] = []
+        self.origin: dict[int, Statement] = {}
+        """The axiom that first needed a restriction."""
+        self.individuals: list[m.Individual | None] = [None] * (CHILD + 1)
+        self._terms: dict[m.Individual, int] = {}
+        self._nominals: dict[int, int] = {}
+        self._loops: dict[int, int] = {}
+        self._known: set[Clause] = set()
+
+    def new_mark(self, *, is_global: bool = False) -> int:
+        self.marks += 1
+        if is_global:
+            self.global_marks.add(self.marks)
+        return self.marks
+
+    def add(self, body: Iterable[int], head: Iterable[int] = (), *, learned: bool = False) -> None:
+        """Add a clause. A 0 in the body is a missing guard and a 0 in the head is BOTTOM, so both are dropped."""
+        premises = tuple(dict.fromkeys(mark for mark in body if mark > TOP)) or (TOP,)
+        clause = Clause(premises, tuple(dict.fromkeys(filter(None, head))), learned)
+        if clause not in self._known and TOP not in clause.head and set(premises).isdisjoint(clause.head):
+            self._known.add(clause)
+            self.clauses.append(clause)
+            for mark in premises:
+                self.watching[mark].append(clause)
+
+    def fillers(self) -> set[int]:
+        """The marks that a neighbour can ask of an element."""
+        counted = (*self.at_least.values(), *self.all_but.values())
+        return {filler for _, filler in self.universal.values()} | {restriction.filler for restriction in counted}
+
+    def gaps_met(self, named: Set[int], anywhere: Set[int]) -> list[Gap]:
+        """The gaps that matter, given the marks that may occur on named individuals and on any element."""
+        return [gap for gap in self.gaps if all(sign in (named if gap.named_only else anywhere) for sign in gap.signs)]
+
+    def named(self) -> list[m.Individual]:
+        """The individuals that have been given terms."""
+        return list(self._terms)
+
+    def term(self, individual: m.Individual) -> int:
+        if individual not in self._terms:
+            self._terms[individual] = len(self.individuals)
+            self.individuals.append(individual)
+        return self._terms[individual]
+
+    def nominal(self, term: int) -> int:
+        """The mark of being equal to a term."""
+        if term not in self._nominals:
+            self._nominals[term] = self.new_mark()
+            self.nominal_term[self.marks] = term
+        return self._nominals[term]
+
+    def loop(self, role: int) -> int:
+        """The mark of being one's own neighbour."""
+        if abs(role) not in self._loops:
+            self._loops[abs(role)] = self.new_mark()
+            self.loop_role[self.marks] = abs(role)
+        return self._loops[abs(role)]

@@ -1,0 +1,298 @@
+"""The unnamed part of a model: witnesses, each of which has the neighbours that its own marks ask for.
+
+A witness is trusted until its own neighbourhood fails. The clash then becomes a lemma that excludes it, and those who
+relied on it look again. Witnesses may rely on each other in cycles, which unravel into infinite trees, so there is no
+bound on depth; the search ends because every failure excludes one of finitely many types.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping, Set
+from functools import partial
+
+import msgspec
+
+from baobab_owl.logic.counting import Clash, state_lemma
+from baobab_owl.logic.data import DataValues
+from baobab_owl.logic.ground import Ground
+from baobab_owl.logic.integers import fill
+from baobab_owl.logic.probe import Context, Element, Features, Probe, Refusal, Witness
+from baobab_owl.logic.theory import CHILD, PARENT, TOP, WORLD, Theory
+from baobab_owl.owl import model as m
+
+MAX_NEW_NOMINALS = 24
+DIRECT_LEMMA = 3
+"""Up to this many neighbours that use an "all but" are named in a lemma; more are counted."""
+
+Filling = dict[Witness, int]
+Lemma = Callable[[], None]
+"""Calling it adds the lemma, which is put off while a model is being looked at."""
+
+
+class Surroundings(msgspec.Struct):
+    """An element with the terms that are its neighbours."""
+
+    ground: Ground
+    term: int
+    element: Element
+    neighbours: Callable[[int], list[int]]
+    """By role, one term for each neighbour."""
+    marks: Context
+
+
+class Group(msgspec.Struct):
+    """Demands that compete for the same capacities, and the witnesses that meet them."""
+
+    demands: list[int]
+    limits: set[int]
+    filling: Filling
+
+
+class Unnamed:
+    def __init__(self, theory: Theory) -> None:
+        self.theory = theory
+        self.probe = Probe(theory)
+        self.data = DataValues(theory)
+        self.doubts: set[int] = set()
+        """The "all but" marks of nominals that may have too many unnamed neighbours."""
+        self._context: Context = lambda term: frozenset()
+        self._relied_on: dict[int, Set[int]] = {}
+        self._witnesses: dict[tuple[Features, frozenset[int]], list[Witness]] = {}
+        self._unchecked: list[Witness] = []
+        self._new_nominals: dict[tuple[int, int], list[int]] = {}
+
+    def enter(self, context: Context) -> None:
+        """From now on the nominals and the global marks are as given. What was found under others is forgotten."""
+        if self.doubts or any(context(term) != marks for term, marks in self._relied_on.items()):
+            self._witnesses, self._unchecked, self._relied_on, self.doubts = {}, [], {}, set()
+        self._context = context
+
+    def marks(self, term: int) -> Set[int]:
+        if term not in self._relied_on:
+            self._relied_on[term] = self._context(term)
+        return self._relied_on[term]
+
+    def find(self, parent: Element, features: Features) -> Witness | Refusal:
+        theory = self.theory
+        roles = {role for mark in features if mark > 0 for role in theory.roles.above(theory.at_least[mark].role)}
+        triggers = parent.triggers_on(roles)
+        known = self._witnesses.setdefault((features, frozenset(triggers)), [])
+        known[:] = [witness for witness in known if witness.alive]
+        for witness in known:
+            if witness.fits(parent):
+                return witness
+        found = self.probe.find(parent, features, triggers, self.marks)
+        if isinstance(found, Witness) and not found.from_parent <= roles and not found.fits(parent):
+            found = self.probe.find(parent, features, parent.triggers_on(parent.triggers), self.marks)
+        if isinstance(found, Witness):
+            known.append(found)
+            self._unchecked.append(found)
+        return found
+
+    def settle(self) -> None:
+        """Check every witness, and every witness that those need, until all that are alive are sound."""
+        while self._unchecked:
+            witness = self._unchecked.pop()
+            if not witness.alive:
+                continue
+            lemmas: list[Lemma] = []
+            witness.alive = not self._crowds_a_nominal(witness)
+            if witness.alive:
+                witness.children = self.complete(self._surroundings(witness), lemmas)
+            for learn in lemmas:
+                learn()
+            if lemmas or not witness.alive:
+                witness.alive = False
+                self._unchecked += witness.users
+            else:
+                for child in witness.children:
+                    child.users.add(witness)
+
+    def _surroundings(self, witness: Witness) -> Surroundings:
+        own = {PARENT: {TOP, *witness.needs}, CHILD: witness.marks}
+        for term in witness.roles:
+            if self.theory.nominal(term) in (witness.parent_identity or ()):
+                own[PARENT] |= {self.theory.nominal(term), *self.marks(term)}
+
+        def marks(term: int) -> Set[int]:
+            return own[term] if term in own else self.marks(term)
+
+        distinct: list[int] = []
+        for term in sorted(witness.roles):
+            if term <= CHILD or not any(self.theory.nominal(term) in marks(earlier) for earlier in distinct):
+                distinct.append(term)
+        return Surroundings(
+            self.probe, CHILD, witness, lambda role: [term for term in distinct if role in witness.roles[term]], marks
+        )
+
+    def _crowds_a_nominal(self, witness: Witness) -> bool:
+        """Copies of a witness cannot be counted by a nominal that admits only n neighbours. Give those n names."""
+        theory, probe = self.theory, self.probe
+        for term, roles in witness.roles.items():
+            if term <= CHILD or theory.nominal(term) in (witness.parent_identity or ()):
+                continue
+            for mark in self.marks(term) & theory.all_but.keys():
+                limit = theory.all_but[mark]
+                if -limit.role not in roles or limit.filler in witness.marks:
+                    continue
+                if (term, mark) not in self._new_nominals:
+                    if sum(map(len, self._new_nominals.values())) + limit.count > MAX_NEW_NOMINALS:
+                        self.doubts.add(mark)
+                        continue
+                    names = (m.AnonymousIndividual(f"neighbour {term} {mark} {i}") for i in range(limit.count))
+                    self._new_nominals[term, mark] = list(map(theory.term, names))
+                exempt = [
+                    -probe.mark(term, mark),
+                    -probe.edge(term, limit.role, CHILD),
+                    probe.mark(CHILD, limit.filler),
+                ]
+                probe.state(exempt + [probe.equality(CHILD, name) for name in self._new_nominals[term, mark]])
+                return True
+        return False
+
+    def complete(self, around: Surroundings, lemmas: list[Lemma]) -> list[Witness]:
+        """The witnesses that complete an element's neighbourhood. If none can, the reasons are added to `lemmas`."""
+        theory, marks = self.theory, around.element.marks
+        if conflict := self.data.conflict(marks):
+            lemmas.append(partial(theory.add, conflict, learned=True))
+            return []
+        demands, using = {}, {}
+        for mark in sorted(filter(theory.at_least.__contains__, marks)):
+            some = theory.at_least[mark]
+            served = sum(some.filler in around.marks(term) for term in around.neighbours(some.role))
+            if served < some.count:
+                demands[mark] = some.count - served
+        for mark in filter(theory.all_but.__contains__, marks):
+            limit = theory.all_but[mark]
+            using[mark] = [term for term in around.neighbours(limit.role) if limit.filler not in around.marks(term)]
+        room = {mark: theory.all_but[mark].count - len(users) for mark, users in using.items()}
+        clashes = [Clash(capacities=((mark, -1),)) for mark, left in room.items() if left < 0]
+        filling = {} if clashes else self.fill(around.element, demands, room, clashes)
+        lemmas += [partial(self._learn, around, clash, using) for clash in clashes]
+        return list(filling)
+
+    def _learn(self, around: Surroundings, clash: Clash, using: dict[int, list[int]]) -> None:
+        theory = self.theory
+        if clash.is_general(theory):
+            clash.add_to(theory)
+            return
+        named = {mark: using[mark][: theory.all_but[mark].count - room] for mark, room in clash.capacities}
+        if all(len(users) <= DIRECT_LEMMA for users in named.values()):
+            listed = {user for users in named.values() for user in users}
+        else:
+            edges = around.ground.edges[around.term]
+            listed, named = {term for mark in named for term in edges.get(theory.all_but[mark].role, ())}, {}
+        state_lemma(around.ground, around.term, clash, listed, named)
+
+    def fill(
+        self, parent: Element, demands: Mapping[int, int], room: Mapping[int, int], clashes: list[Clash]
+    ) -> Filling:
+        """Meet each demand alone, then jointly those that overrun a capacity. What fails is added to `clashes`."""
+        groups = [Group([mark], set(), {}) for mark in demands]
+        for group in groups:
+            self._solve(parent, group, demands, room, clashes)
+        while not clashes:
+            overrun = (
+                mark
+                for mark, left in room.items()
+                if sum(copies for group in groups for w, copies in group.filling.items() if w.uses(mark)) > left
+            )
+            if (mark := next(overrun, None)) is None:
+                break
+            rivals = [group for group in groups if any(witness.uses(mark) for witness in group.filling)]
+            joint = Group([each for rival in rivals for each in rival.demands], {mark}, {})
+            joint.limits.update(*(rival.limits for rival in rivals))
+            groups = [group for group in groups if all(group is not rival for rival in rivals)] + [joint]
+            self._solve(parent, joint, demands, room, clashes)
+        total: Filling = {}
+        for group in groups:
+            for witness, copies in group.filling.items():
+                total[witness] = total.get(witness, 0) + copies
+        return total
+
+    def _solve(
+        self, parent: Element, group: Group, demands: Mapping[int, int], room: Mapping[int, int], clashes: list[Clash]
+    ) -> None:
+        """Fill a group. While one more mark on the parent is all that is missing, go on as if it were there."""
+        own, limits = {mark: demands[mark] for mark in group.demands}, {mark: room[mark] for mark in group.limits}
+        while isinstance(found := self._share(parent, own, limits), Clash):
+            clashes.append(found)
+            missing = next(iter(found.absent), (WORLD, 0))
+            if len(found.absent) != 1 or missing[0] != PARENT or found.terms or missing[1] in parent.marks:
+                return
+            parent = Element(self.theory, {*parent.marks, missing[1]})
+        group.filling = found
+
+    def _share(self, parent: Element, demands: dict[int, int], room: dict[int, int]) -> Filling | Clash:
+        """Count with the best kinds of neighbour that no refusal rules out, until the kinds that are used exist."""
+        if len(demands) == 1 and not room:
+            ((mark, count),) = demands.items()
+            alone = self.find(parent, frozenset(demands))
+            return {alone: count} if isinstance(alone, Witness) else Clash(((mark, 1),)) | alone.conditions
+        refusals: list[Refusal] = []
+        kinds = [frozenset({*demands, *(-mark for mark in room)})]
+        while (counts := _count(kinds, demands, room)) is not None:
+            found = {i: self.find(parent, kinds[i]) for i in counts}
+            refused = [refusal for refusal in found.values() if isinstance(refusal, Refusal)]
+            if not refused:
+                filling: Filling = {}
+                for i, witness in found.items():
+                    assert isinstance(witness, Witness)
+                    filling[witness] = filling.get(witness, 0) + counts[i]
+                return filling
+            for refusal in refused:
+                refusals.append(refusal)
+                kinds = _without(kinds, refusal.features)
+        return _smallest_clash(self.theory, kinds, demands, room, refusals)
+
+
+def _count(kinds: list[Features], demands: Mapping[int, int], room: Mapping[int, int]) -> dict[int, int] | None:
+    return fill([(kind, frozenset(mark for mark in room if -mark not in kind)) for kind in kinds], demands, room)
+
+
+def _without(kinds: list[Features], refused: Features) -> list[Features]:
+    """The largest subsets of the kinds that do not have all the refused features."""
+    kept = [kind for kind in kinds if not refused <= kind]
+    cut = dict.fromkeys(kind - {feature} for kind in kinds if refused <= kind for feature in sorted(refused))
+    return kept + [kind for kind in cut if not any(kind < other for other in (*kept, *cut))]
+
+
+def _smallest_clash(
+    theory: Theory, kinds: list[Features], demands: dict[int, int], room: dict[int, int], refusals: list[Refusal]
+) -> Clash:
+    """Drop restrictions, ease their numbers and drop refusals, for as long as the numbers still do not add up."""
+    demands, room = dict(demands), dict(room)
+    for bounds in (room, demands):
+        for mark in list(bounds):
+            bound = bounds.pop(mark)
+            if _count(kinds, demands, room) is not None:
+                bounds[mark] = bound
+    for mark, count in demands.items():
+        demands[mark] = bisect_left(
+            range(count), True, 1, key=lambda n: _count(kinds, demands | {mark: n}, room) is None
+        )  # noqa: B023
+    for mark, left in room.items():
+        more = range(left + 1, theory.all_but[mark].count + 1)
+        room[mark] += bisect_left(more, True, key=lambda n: _count(kinds, demands, room | {mark: n}) is not None)  # noqa: B023
+    everything = frozenset({*demands, *(-mark for mark in room)})
+    needed = [refusal for refusal in dict.fromkeys(refusals) if refusal.features <= everything]
+    for refusal in [refusal for refusal in needed if refusal.conditions != Clash()]:
+        kinds = [everything]
+        for other in needed:
+            kinds = kinds if other is refusal else _without(kinds, other.features)
+        if _count(kinds, demands, room) is None:
+            needed.remove(refusal)
+    clash = Clash(tuple(demands.items()), tuple(room.items()))
+    for refusal in needed:
+        clash |= refusal.conditions
+    return clash
+
+
+def descendants(witnesses: list[Witness]) -> Iterator[Witness]:
+    seen = dict.fromkeys(witnesses)
+    found = list(seen)
+    for witness in found:
+        yield witness
+        for child in witness.children:
+            if child not in seen:
+                seen[child] = None
+                found.append(child)
