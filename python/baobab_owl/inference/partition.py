@@ -77,7 +77,8 @@ class Partition:
     def _find(self, individual: m.Individual) -> m.Individual:
         leader = self._leader
         while (above := leader.setdefault(individual, individual)) != individual:
-            individual = leader[individual] = leader[above]
+            leader[individual] = leader[above]
+            individual = above
         return individual
 
     def _link(self, individuals: Sequence[m.Individual]) -> None:
@@ -132,7 +133,7 @@ class Partition:
 
         def nameless(item: object) -> Hashable:
             if isinstance(item, m.Individual):
-                return position.get(item, item)
+                return position[item]
             if isinstance(item, m.Node) and not isinstance(item, m.Entity):
                 return type(item), *map(nameless, msgspec.structs.astuple(item))
             return tuple(map(nameless, item)) if isinstance(item, tuple) else item

@@ -14,7 +14,7 @@ import msgspec
 from baobab_owl.logic.counting import Clash
 from baobab_owl.logic.ground import Ground, Key
 from baobab_owl.logic.sat import Assignment, Core
-from baobab_owl.logic.theory import BOTTOM, CHILD, PARENT, TOP, WORLD, Theory
+from baobab_owl.logic.theory import CHILD, PARENT, TOP, WORLD, Theory
 
 Context = Callable[[int], Set[int]]
 """The marks of a nominal's term, or of WORLD, in the model at hand."""
@@ -164,7 +164,7 @@ class Probe(Ground):
         for term in nominals:
             edges = self.edges[term]
             for mark in context(term):
-                if mark in names or theory.universal.get(mark, (0, BOTTOM))[0] in edges:
+                if mark in names or theory.limited_role(mark) in edges:
                     given.append(self.mark(term, mark))
         return given
 

@@ -325,12 +325,7 @@ class _Types:
                 if mark in marks:
                     if mark not in theory.guards:
                         literals.append(-self._fact(term, mark))
-                elif (
-                    term == WORLD
-                    or theory.nominal_term.get(mark) in linked
-                    or (mark in theory.universal and theory.universal[mark][0] in edges)
-                    or (mark in theory.all_but and theory.all_but[mark].role in edges)
-                ):
+                elif term == WORLD or theory.nominal_term.get(mark) in linked or theory.limited_role(mark) in edges:
                     literals.append(self._fact(term, mark))
         return literals
 

@@ -102,6 +102,12 @@ class Theory:
             for mark in premises:
                 self.watching[mark].append(clause)
 
+    def limited_role(self, mark: int) -> int:
+        """The role of a universal restriction or an "all but"; 0 for any other mark."""
+        if mark in self.universal:
+            return self.universal[mark][0]
+        return self.all_but[mark].role if mark in self.all_but else 0
+
     def fillers(self) -> set[int]:
         """The marks that a neighbour can ask of an element."""
         counted = (*self.at_least.values(), *self.all_but.values())
