@@ -32,7 +32,8 @@ def show(result: PredictResult, page: text.Page) -> Iterator[str]:
     if len(shown) < len(groups):
         yield f"and {len(groups) - len(shown):,} more"
     if not result.exact:
-        yield "NOT EXACT: the checkpoint's circuit may permit worlds that the ontology forbids."
+        yield "NOT EXACT: the checkpoint's circuit may permit worlds that these axioms forbid."
+        yield from (f"  {axiom}" for axiom in result.inexact_axioms[:_PREVIEW])
     for note in result.notes:
         yield from page.paragraph(f"Note: {note}")
     if request.output:

@@ -33,6 +33,7 @@ from baobab_owl.owl.loading import load
 from baobab_owl.owl.ontology import Ontology
 
 RENDERED = 3000
+STAGES = 3
 PAPER_CLASSES = ("VegetarianPizza", "NonVegetarianPizza", "SpicyPizza")
 CLOSED, OPEN = "closed", "open"
 _MOST_THAT_MATTER = {"OliveTopping": 8, "PeperonataTopping": 8, "PeperoniSausageTopping": 8, "JalapenoPepperTopping": 4}
@@ -93,7 +94,7 @@ def label(orders: list[Order], layer: WmcLayer) -> Tensor:
     return labels
 
 
-def regimes(ontology: Path, data: Path | None, rendered: int = RENDERED) -> Iterator["Pizzaiolo"]:
+def regimes(ontology: Path, data: Path | None) -> Iterator["Pizzaiolo"]:
     """Both regimes, on the data set in the folder `data` or else on pictures of our own."""
     defined = definitions(load(ontology))
     if missing := [name for name in PAPER_CLASSES if name not in defined]:
@@ -103,7 +104,7 @@ def regimes(ontology: Path, data: Path | None, rendered: int = RENDERED) -> Iter
     else:
         rng = random.Random(0)
         recipes = [sorted(used & PARTS) for used in defined.values() if used & TOPPINGS.keys() and used & BASES.keys()]
-        orders = [random_order(recipes, rng) for _ in range(rendered)]
+        orders = [random_order(recipes, rng) for _ in range(RENDERED)]
         pictures = (render(order, rng) for order in orders)
 
     classes = list(defined)
@@ -112,7 +113,7 @@ def regimes(ontology: Path, data: Path | None, rendered: int = RENDERED) -> Iter
     if len(wrong := metrics.forbidden(closed, labels).nonzero()):
         raise InputError(f"the labels of image {int(wrong[0])} contradict the ontology", Location(str(data)))
     truth = closed.most_probable(torch.zeros_like(labels), labels)
-    examples = Examples(images.image_features(pictures, len(orders)), labels, truth)
+    examples = Examples(images.image_features(pictures, len(orders), STAGES), labels, truth)
     yield Pizzaiolo(CLOSED, closed, classes, examples)
     yield Pizzaiolo(OPEN, compile_layer(ontology, classes, OPEN), classes, examples)
 
@@ -120,7 +121,7 @@ def regimes(ontology: Path, data: Path | None, rendered: int = RENDERED) -> Iter
 class Pizzaiolo(Task):
     """A linear head on the first three stages of the frozen ResNet. The truth is always that of the closed regime."""
 
-    features = 2 * sum(images.CHANNELS[:3])
+    features = 2 * sum(images.CHANNELS[:STAGES])
     schedule = Schedule(epochs=10, batch=64, rate=0.1, anneal=True)
     headline = "macro F1"
     paper: ClassVar[Mapping[tuple[str, str], Mapping[str, float]]] = {
@@ -139,7 +140,7 @@ class Pizzaiolo(Task):
         """Four fifths are for training, and the features are whitened by what is known of those."""
         inputs, labels, truth = self.examples
         train, test = torch.randperm(len(inputs)).tensor_split([len(inputs) * 4 // 5])
-        inputs = whiten(inputs[:, : self.features], inputs[train, : self.features])
+        inputs = whiten(inputs, inputs[train])
         return Examples(inputs[train], labels[train], truth[train]), Examples(inputs[test], labels[test], truth[test])
 
     def body(self) -> nn.Module:

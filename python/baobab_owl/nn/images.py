@@ -40,38 +40,42 @@ def _in_colour(image: Image.Image) -> Image.Image:
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")
 
 
-def image_features(images: Iterable[Image.Image], total: int) -> torch.Tensor:
-    """Stage by stage, the mean and the greatest activation of each channel, with the shape (total, FEATURES).
+def image_features(images: Iterable[Image.Image], total: int, stages: int = len(CHANNELS)) -> torch.Tensor:
+    """Stage by stage, the mean and the greatest activation of each channel, with a row per image.
 
     The early stages keep the colours and the numbers of small objects, which the last one has learned to ignore.
     """
-    features = torch.empty(total, FEATURES)
+    width = 2 * sum(CHANNELS[:stages])
+    features = torch.empty(total, width)
     stream = iter(images)
     for start in range(0, total, _BATCH):
         report("Reading images", start, total)
         pixels = np.stack([np.asarray(image) for image in itertools.islice(stream, _BATCH)])
-        key = cache.key(BACKBONE, pixels.tobytes())
+        key = cache.key(f"{BACKBONE} {stages}", pixels.tobytes())
         encoded = cache.get(key)
         if encoded is None:
-            encoded = _encode(pixels).numpy().tobytes()
+            encoded = _encode(pixels, stages).numpy().tobytes()
             cache.put(key, encoded)
-        features[start : start + _BATCH] = torch.frombuffer(bytearray(encoded), dtype=torch.float32).view(-1, FEATURES)
+        features[start : start + _BATCH] = torch.frombuffer(bytearray(encoded), dtype=torch.float32).view(-1, width)
     return features
 
 
 @torch.no_grad()
-def _encode(pixels: NDArray[np.uint8]) -> torch.Tensor:
+def _encode(pixels: NDArray[np.uint8], stages: int) -> torch.Tensor:
     mean, deviation = torch.tensor([0.485, 0.456, 0.406]), torch.tensor([0.229, 0.224, 0.225])
     batch = ((torch.from_numpy(pixels) / 255 - mean) / deviation).permute(0, 3, 1, 2)
-    return torch.cat([pool(stage, (2, 3)) for stage in _backbone()(batch) for pool in (torch.mean, torch.amax)], 1)
+    return torch.cat(
+        [pool(stage, (2, 3)) for stage in _backbone(stages)(batch) for pool in (torch.mean, torch.amax)], 1
+    )
 
 
 @functools.cache
-def _backbone() -> nn.Module:
+def _backbone(stages: int) -> nn.Module:
     import timm
 
+    wanted = tuple(range(1, stages + 1))
     try:
-        model: nn.Module = timm.create_model(BACKBONE, pretrained=True, features_only=True, out_indices=(1, 2, 3, 4))
+        model: nn.Module = timm.create_model(BACKBONE, pretrained=True, features_only=True, out_indices=wanted)
     except OSError as error:
         raise InputError(
             f"cannot fetch the weights of timm/{BACKBONE} from Hugging Face ({error}); "

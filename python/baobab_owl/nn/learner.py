@@ -11,7 +11,7 @@ from torch import Tensor
 from baobab_owl.circuit.saved import SavedCircuit
 from baobab_owl.errors import InputError
 from baobab_owl.files import write_atomically
-from baobab_owl.inference.results import Answer
+from baobab_owl.inference.results import Answer, Cited
 from baobab_owl.nn import metrics
 from baobab_owl.nn.beliefs import UNKNOWN
 from baobab_owl.nn.checkpoint import Classifier
@@ -112,6 +112,7 @@ def train(
     return TrainResult(
         consistent=True,
         exact=compiled.exact,
+        inexact_axioms=[Cited(axiom, functional="") for axiom in compiled.inexact_axioms],
         notes=notes,
         checkpoint=str(checkpoint),
         classes=kept.classes,

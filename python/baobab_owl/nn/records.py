@@ -15,7 +15,8 @@ from baobab_owl.owl.knowledge import KnowledgeBase, Scores
 from baobab_owl.owl.names import Names, UnknownName
 from baobab_owl.owl.sources import Text
 
-_NAMING = re.compile(r"(?i:|(.*[ _.-])?(individual|id|name|iri))|.*[a-z]I[Dd]")
+_NAMING = ("individual", "iri", "id", "name", "")
+_LIKE_NAMING = re.compile(r"(?i:.*[ _.-](id|name))|.*[a-z]I[Dd]")
 _TRUTH: dict[Cell, float] = {1.0: 1.0, "yes": 1.0, "y": 1.0, 0.0: 0.0, "no": 0.0, "n": 0.0}
 
 
@@ -59,12 +60,12 @@ def read_table(source: str | Path | Text, features: Collection[str] = ()) -> Rec
 
 
 def _naming_column(written: dict[str, list[str]]) -> str | None:
-    """One that is headed like `individual` or `id`, or else the first, if it is all different words."""
-    if (heading := next(filter(_NAMING.fullmatch, written), None)) is not None:
-        return heading
+    """One that is headed like `individual` or `id`, or else the first, if like `patient_id` or all different words."""
+    if headings := [heading for usual in _NAMING for heading in written if heading.casefold() == usual]:
+        return headings[0]
     for heading, texts in list(written.items())[:1]:
         plain = all(isinstance(cell, str) and not cell.lower().endswith(IMAGE_SUFFIXES) for cell in _cells(texts))
-        if plain and len(set(texts)) == len(texts):
+        if _LIKE_NAMING.fullmatch(heading) or (plain and len(set(texts)) == len(texts)):
             return heading
     return None
 

@@ -126,6 +126,7 @@ class PredictResult(msgspec.Struct):
     features: list[str]
     scores: list[Score]
     exact: bool
+    inexact_axioms: list[str]
     notes: list[str]
 
 
@@ -177,6 +178,7 @@ class Predict(Question, tag="predict", kw_only=True):
                 for values in zip(classes, *columns, strict=True)
             ],
             exact=layer.exact,
+            inexact_axioms=layer.inexact_axioms,
             notes=learner.unfamiliar(classifier, records),
         )
 
