@@ -94,6 +94,13 @@ def test_query_makes_the_same_posteriors_of_the_written_scores(train, tmp_path, 
     assert found == pytest.approx({key: score.posterior for key, score in scores.items()}, abs=1e-3)
 
 
+def test_a_family_is_suggested_where_every_row_has_one_class(train):
+    [note] = train(by_kind_table(), epochs=1).notes
+    assert "--family Cat,Dog,Bird" in note
+    assert not train(by_kind_table(), epochs=1, families=[["Cat", "Dog", "Bird"]]).notes
+    assert not train(by_kind_table(), epochs=1, classes=["Mammal"]).notes
+
+
 def test_a_table_as_a_german_spreadsheet_saves_it_trains_the_same_network(train):
     clean = train(partial_table(), epochs=2)
     saved = "Animals, spring count\r\n\r\n" + partial_table().replace(",", ";").replace(".", ",").replace("Dog", "dog")
@@ -188,6 +195,11 @@ def test_an_interrupted_run_keeps_its_last_checkpoint(train, tmp_path):
 def test_a_checkpoint_of_format_1_still_opens():
     scores = predicted(SAMPLE)
     assert all(scores[key].posterior > 0.8 for key in [("tom", "Cat"), ("rex", "Dog"), ("tweety", "Bird")])
+
+
+def test_the_name_of_a_checkpoint_sent_as_content_is_never_opened():
+    with pytest.raises(InputError, match="not a checkpoint"):
+        run(Predict, checkpoint=Source(SAMPLE, b""), table=Source("new.csv", NEW))
 
 
 def changed_sample(name, change):

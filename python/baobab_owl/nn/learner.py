@@ -80,9 +80,9 @@ def train(
     layer = WmcLayer(compiled)
     if len(wrong := metrics.forbidden(layer, labels).nonzero()):
         raise _contradiction(records, layer, labels, int(wrong[0]))
-    fitting, validating, held_out = _split(labels, settings.held_out)
     settled = _entailed(layer, labels)
-    notes = _one_sided(layer, settled[fitting])
+    notes = _one_sided(layer, settled) + _family_hint(layer, settled)
+    fitting, validating, held_out = _split(labels, settings.held_out)
     features = _features(records, settings.features, fitting.tolist(), notes)
     inputs = encode(features, records)
 
@@ -186,14 +186,24 @@ def _one_sided(layer: WmcLayer, settled: Tensor) -> list[str]:
     confirmed, refuted = (settled == 1).any(0), (settled == 0).any(0)
     advice = "label some rows 0, state that classes are disjoint, or name a --family"
     if not (confirmed & refuted).any():
-        raise InputError(f"no class is true in one training row and false in another; {advice}")
+        raise InputError(f"none of {', '.join(layer.atoms[:10])} is true in one row and false in another; {advice}")
     notes = []
     explained = refuted | (settled == 1).all(0)
     if names := [name for name, seen in zip(layer.atoms, explained, strict=True) if not seen]:
-        notes.append(f"No training row rules out {', '.join(names)}. If some should, {advice}.")
+        notes.append(f"No row rules out {', '.join(names)}. If some should, {advice}.")
     if names := [name for name, seen in zip(layer.atoms, confirmed, strict=True) if not seen]:
-        notes.append(f"No training row is sure to be {', '.join(names)}, so those scores may be guesses.")
+        notes.append(f"No row is sure to be {', '.join(names)}, so those scores may be guesses.")
     return notes
+
+
+def _family_hint(layer: WmcLayer, settled: Tensor) -> list[str]:
+    """Without a family, the only way to say "one of these, but I cannot tell which" is to score them all high."""
+    varying = (settled == 1).any(0) & (settled == 0).any(0)
+    whole = settled[(settled >= 0).all(1)][:, varying]
+    if layer.families or not len(whole) or varying.sum() < 2 or (whole.sum(1) != 1).any():
+        return []
+    names = ",".join(name for name, varies in zip(layer.atoms, varying, strict=True) if varies)
+    return [f"Each fully labelled row is in exactly one class; with --family {names} the scores will sum to 1."]
 
 
 def _features(records: Records, chosen: list[str], rows: list[int], notes: list[str]) -> list[Feature]:

@@ -145,7 +145,8 @@ class Predict(Question, tag="predict", kw_only=True):
         from baobab_owl.owl.export import csv_text
         from baobab_owl.owl.sources import read_file
 
-        content = self.checkpoint.content or read_file(Path(self.checkpoint.name)).content
+        sent = self.checkpoint.content
+        content = read_file(Path(self.checkpoint.name)).content if sent is None else sent
         with _needing("learn"):
             from baobab_owl.nn import learner
             from baobab_owl.nn.checkpoint import Classifier
