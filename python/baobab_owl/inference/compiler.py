@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, combinations
+from typing import Literal
 
 from pysdd.sdd import SddNode
 
@@ -37,6 +38,8 @@ LISTABLE = 1024
 Claim = tuple[m.Axiom, ...]
 Goal = m.Atom | Claim
 """An atom, or axioms that are asked about together."""
+Wanted = Literal["both", "entailed", "possible"]
+"""With "entailed", a goal that no world entails gets no possible worlds; with "possible", none is entailed."""
 
 
 @dataclass(eq=False)
@@ -159,21 +162,23 @@ class Compiler:
         return switch
 
     def solve(
-        self, part: Part, goals: Sequence[Goal] = (), *, entailed_only: bool = False, clauses: bool = False
+        self, part: Part, goals: Sequence[Goal] = (), *, wanted: Wanted = "both", clauses: bool = False
     ) -> Solved:
-        """With `entailed_only`, a goal that no world entails gets no `possible` worlds. `clauses` asks for the CNF."""
-        if len(part.facts) <= FEW_FACTS and not clauses:
-            grounded = self.ground(part, goals)
+        """`clauses` asks for the CNF too."""
+        listing = len(part.facts) <= FEW_FACTS and not clauses
+        grounded = self.ground(part, goals, learned=listing)
+        if wanted == "possible":
+            grounded.denying = [TRUE] * len(goals)
+        if listing:
             shape = vtree.choose(grounded.variables, (), grounded.abox.ground.terms_of) if part.facts else None
             diagrams = Diagrams(grounded.variables, shape)
             everything = diagrams.all_of(map(diagrams.exactly_one, grounded.families))
             solved = Solved(diagrams, shape, everything, [everything] * len(goals), [everything] * len(goals))
-            self._enumerate(grounded, solved, entailed_only)
+            self._enumerate(grounded, solved, wanted)
         else:
-            grounded = self.ground(part, goals, learned=False)
-            solved, gaps = self._project(grounded, entailed_only)
+            solved, gaps = self._project(grounded, wanted)
             if gaps and not clauses and self._is_listable(grounded, solved):
-                self._enumerate(grounded, solved, entailed_only)
+                self._enumerate(grounded, solved, wanted)
             else:
                 self._gaps += gaps
         for met, found in zip(self._met, grounded.abox.marks_met(self.unnamed.probe), strict=True):
@@ -181,7 +186,7 @@ class Compiler:
         self._note_unique_names(grounded.abox)
         return solved
 
-    def _project(self, grounded: Grounded, entailed_only: bool) -> tuple[Solved, list[Gap]]:
+    def _project(self, grounded: Grounded, wanted: Wanted) -> tuple[Solved, list[Gap]]:
         ground, variables = grounded.abox.ground, grounded.variables
         report("Grounding")
         ground.close()
@@ -205,7 +210,9 @@ class Compiler:
         for done, (yes, no) in enumerate(zip(grounded.affirming, grounded.denying, strict=True)):
             report("Compiling the questions", done, len(grounded.affirming))
             solved.refutable.append(refutable := worlds(no))
-            solved.possible.append(diagrams.false if entailed_only and refutable.id == permitted.id else worlds(yes))
+            solved.possible.append(
+                diagrams.false if wanted == "entailed" and refutable.id == permitted.id else worlds(yes)
+            )
         return solved, gaps
 
     def _is_listable(self, grounded: Grounded, solved: Solved) -> bool:
@@ -214,7 +221,7 @@ class Compiler:
         axioms = sum(isinstance(fact, UncertainAxiom) for fact in grounded.part.facts)
         return model_counts(solved.diagrams.flatten([solved.permitted]))[0] <= LISTABLE << min(axioms, 30)
 
-    def _enumerate(self, grounded: Grounded, solved: Solved, entailed_only: bool) -> None:
+    def _enumerate(self, grounded: Grounded, solved: Solved, wanted: Wanted) -> None:
         """Narrow `solved`, whose sets may have too many worlds, to the right ones."""
         search, diagrams = Search(grounded.abox, self.unnamed), solved.diagrams
         facts = zip(grounded.variables, grounded.part.facts, strict=True)
@@ -225,7 +232,7 @@ class Compiler:
         # A goal is possible in each world that entails it, so only the others need deciding.
         entailed = [solved.permitted & ~refutable for refutable in solved.refutable]
         candidates = {
-            literal: diagrams.false if entailed_only and sure.is_false() else possible & refutable
+            literal: diagrams.false if wanted == "entailed" and sure.is_false() else possible & refutable
             for literal, sure, possible, refutable in zip(
                 grounded.affirming, entailed, solved.possible, solved.refutable, strict=True
             )

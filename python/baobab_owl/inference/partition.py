@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from baobab_owl.logic.pairs import is_against_itself
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import Scores, UncertainAxiom
 from baobab_owl.owl.ontology import Statement
@@ -53,7 +54,7 @@ class Partition:
         self._assertions = assertions
         for position, statement in enumerate(assertions):
             members = individuals_in(statement.axiom)
-            if isinstance(statement.axiom, m.DifferentIndividuals):
+            if isinstance(statement.axiom, m.DifferentIndividuals) and not is_against_itself(members):
                 for member in dict.fromkeys(members):
                     self._link([member])
                     self._differences[member].append(position)

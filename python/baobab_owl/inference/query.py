@@ -118,7 +118,7 @@ class Plan:
                 elif isinstance(fact, m.ObjectPropertyAssertion) and fact.subject in scored and not classes:
                     edges[position] = fact
             goals = [*(m.ClassAssertion(each, subject) for subject in scored for each in expressions), *edges.values()]
-            bounds = Bounds.of(part, compiler.solve(part, goals, entailed_only=entailed_only))
+            bounds = Bounds.of(part, compiler.solve(part, goals, wanted="entailed" if entailed_only else "both"))
             names = [[each.iri for copy in part.copies if isinstance(each := copy[i], m.Entity)] for i in chosen]
             self._tables.append(_Table(bounds, names, list(scored.values()), list(edges)))
         self._inexact, self._notes = compiler.inexact(), compiler.notes

@@ -1,9 +1,10 @@
 """Entailment as inconsistency: the ways in which an axiom can fail, each as assertions about new individuals."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, count, pairwise, permutations
+from itertools import count, pairwise, permutations
 
 from baobab_owl.errors import InputError
+from baobab_owl.logic.pairs import distinct_pairs
 from baobab_owl.owl import model as m
 
 _numbers = count()
@@ -37,7 +38,7 @@ def _refutations(axiom: m.Axiom) -> Iterator[list[m.Axiom]]:
         case m.EquivalentClasses(operands):
             same = [m.SubClassOf(*pair) for pair in pairwise(operands + operands[:1])]
         case m.DisjointClasses(operands):
-            yield from (_someone(*pair) for pair in combinations(dict.fromkeys(operands), 2))
+            yield from (_someone(*pair) for pair in distinct_pairs(operands))
         case m.DisjointUnion(union, operands):
             same = m.EquivalentClasses((union, m.ObjectUnionOf(operands))), m.DisjointClasses(operands)
         case m.SubObjectPropertyOf(links, whole):
@@ -47,7 +48,7 @@ def _refutations(axiom: m.Axiom) -> Iterator[list[m.Axiom]]:
         case m.EquivalentObjectProperties(properties):
             same = [m.SubObjectPropertyOf(*pair) for pair in pairwise(properties + properties[:1])]
         case m.DisjointObjectProperties(properties):
-            pairs = combinations(dict.fromkeys(properties), 2)
+            pairs = distinct_pairs(properties)
             yield from _of_new_ends([[one, other] for one, other in pairs])
         case m.InverseObjectProperties(first, second):
             for one, other in permutations((first, second)):
@@ -75,7 +76,7 @@ def _refutations(axiom: m.Axiom) -> Iterator[list[m.Axiom]]:
         case m.SameIndividual(individuals):
             yield from ([m.DifferentIndividuals(pair)] for pair in pairwise(dict.fromkeys(individuals)))
         case m.DifferentIndividuals(individuals):
-            yield from ([m.SameIndividual(pair)] for pair in combinations(dict.fromkeys(individuals), 2))
+            yield from ([m.SameIndividual(pair)] for pair in distinct_pairs(individuals))
         case m.ClassAssertion(expression, individual):
             yield [m.ClassAssertion(no(expression), individual)]
         case m.ObjectPropertyAssertion(property, subject, target):
@@ -115,7 +116,7 @@ def _data_refutations(axiom: m.Axiom) -> Iterator[list[m.Axiom]]:
         case m.EquivalentDataProperties(operands):
             yield from (_a_value(of=[sub], not_of=[sup]) for sub, sup in pairwise(operands + operands[:1]))
         case m.DisjointDataProperties(operands):
-            yield from (_a_value(of=pair) for pair in combinations(dict.fromkeys(operands), 2))
+            yield from (_a_value(of=pair) for pair in distinct_pairs(operands))
         case m.DataPropertyDomain(property, domain):
             yield _someone(m.DataSomeValuesFrom(property, m.RDFS_LITERAL), m.ObjectComplementOf(domain))
         case m.DataPropertyRange(property, data_range):

@@ -88,6 +88,8 @@ class CircuitReport(msgspec.Struct, kw_only=True):
 
     name: str
     compiled: bool
+    exact: bool = True
+    inexact_axioms: list[Cited] = []
     atoms: int = 0
     models: str | None = None
     nodes: int = 0

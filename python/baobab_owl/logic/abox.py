@@ -1,11 +1,12 @@
 """Assertions, scored atoms and questions about individuals, as ground clauses and literals."""
 
 from collections.abc import Iterable
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from baobab_owl.logic.clausify import Clausifier
 from baobab_owl.logic.ground import Ground
 from baobab_owl.logic.normalise import Nominal
+from baobab_owl.logic.pairs import distinct_pairs, is_against_itself
 from baobab_owl.logic.sat import TRUE
 from baobab_owl.logic.theory import CHILD
 from baobab_owl.owl import model as m
@@ -42,7 +43,9 @@ class ABox:
             self.term(individual)
         others = []
         for group, statement in enumerate(statements):
-            if isinstance(statement.axiom, m.DifferentIndividuals):
+            if isinstance(statement.axiom, m.DifferentIndividuals) and not is_against_itself(
+                statement.axiom.individuals
+            ):
                 for individual in statement.axiom.individuals:
                     self.ground.different[self.term(individual)].add(group)
             else:
@@ -89,9 +92,7 @@ class ABox:
             case m.SameIndividual(individuals):
                 yield from ([ground.equality(*pair)] for pair in pairwise(map(term, individuals)))
             case m.DifferentIndividuals(individuals):
-                yield from (
-                    [-ground.equality(*pair)] for pair in combinations(map(term, dict.fromkeys(individuals)), 2)
-                )
+                yield from ([-ground.equality(*map(term, pair))] for pair in distinct_pairs(individuals))
 
     def _edge(self, atom: m.ObjectPropertyAssertion) -> int:
         role = self.theory.roles.number(atom.property)

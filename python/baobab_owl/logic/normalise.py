@@ -7,12 +7,13 @@ equal subexpressions are one number. Conjunction and "at least n" are the only c
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import msgspec
 
 from baobab_owl.errors import InputError
 from baobab_owl.logic import datatypes
+from baobab_owl.logic.pairs import distinct_pairs
 from baobab_owl.logic.roles import UNIVERSAL, Roles
 from baobab_owl.owl import model as m
 
@@ -172,8 +173,8 @@ class Normaliser:
                 for one, other in pairwise(concepts + concepts[:1]):
                     yield -one, other
             case m.DisjointClasses(operands):
-                # OWL's operands are a set: an expression that is written twice is not disjoint from itself.
-                yield from combinations([-concept(operand) for operand in dict.fromkeys(operands)], 2)
+                outside = {operand: -concept(operand) for operand in operands}
+                yield from ((outside[first], outside[second]) for first, second in distinct_pairs(operands))
             case m.DisjointUnion(union, operands):
                 yield from self.disjunctions(m.EquivalentClasses((union, m.ObjectUnionOf(operands))))
                 yield from self.disjunctions(m.DisjointClasses(operands))

@@ -53,8 +53,8 @@ class Witness(Element):
 
     roles: dict[int, set[int]] = field(default_factory=dict)
     """Its edges to PARENT, to itself and to nominals: term -> roles."""
-    needs: frozenset[int] = frozenset()
-    """The marks that its parent must carry."""
+    needs: dict[int, set[int]] = field(default_factory=dict)
+    """The marks that PARENT, WORLD and nominals must carry."""
     parent_identity: frozenset[int] | None = None
     """If it has edges to nominals, which of them its parent is."""
     alive: bool = True
@@ -68,10 +68,21 @@ class Witness(Element):
     def fits(self, parent: Element) -> bool:
         universal = self.theory.universal
         return (
-            self.needs <= parent.marks
+            self.needs[PARENT] <= parent.marks
             and all(universal[mark][1] in self.marks for mark in parent.triggers_on(self.from_parent))
             and self.parent_identity in (None, parent.identity)
         )
+
+    def is_hindered_by(self, term: int, mark: int) -> bool:
+        """Whether it would no longer do if this nominal, to which it has an edge, gained this mark."""
+        theory = self.theory
+        if mark in theory.nominal_term:
+            return theory.nominal_term[mark] in self.roles
+        if -theory.limited_role(mark) not in self.roles[term]:
+            return False
+        return (
+            theory.universal[mark][1] if mark in theory.universal else theory.all_but[mark].filler
+        ) not in self.marks
 
     def serves(self, mark: int) -> bool:
         some = self.theory.at_least[mark]
@@ -188,6 +199,11 @@ class Probe(Ground):
             for target, atom in targets.items():
                 if atom in found.true or atom in known:
                     roles.setdefault(target, set()).add(role)
-        needs = frozenset(keys[atom][1] for atom in found.used if keys[atom][0] == PARENT)
+        needs: dict[int, set[int]] = {term: set() for term in (PARENT, *roles) if term != CHILD}
+        for atom in (*found.used, *self._settled_inputs()):
+            needs.setdefault(keys[atom][0], set()).add(keys[atom][1])
+        names = {self.theory.nominal(term) for term in roles if term > CHILD}
+        for term in needs.keys() & roles.keys() if names else ():
+            needs[term] |= names & (parent.marks if term == PARENT else context(term))
         identity = parent.identity if max(roles, default=0) > CHILD else None
         return Witness(self.theory, marks, roles, needs, identity)

@@ -6,8 +6,9 @@ A role is a signed integer and -r is the inverse of r. An axiom may have a guard
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import combinations, pairwise
+from itertools import pairwise
 
+from baobab_owl.logic.pairs import distinct_pairs
 from baobab_owl.owl import model as m
 
 UNIVERSAL = 1
@@ -92,8 +93,8 @@ class Roles:
             case m.AsymmetricObjectProperty(asymmetric):
                 self._separate(number(asymmetric), -number(asymmetric), guard)
             case m.DisjointObjectProperties(operands) | m.DisjointDataProperties(operands):
-                for one, other in combinations(map(number, dict.fromkeys(operands)), 2):
-                    self._separate(one, other, guard)
+                for pair in distinct_pairs(operands):
+                    self._separate(number(pair[0]), number(pair[1]), guard)
         return None
 
     def _include(self, sub: int, sup: int, guard: int) -> None:

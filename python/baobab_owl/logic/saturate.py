@@ -17,7 +17,7 @@ from baobab_owl.logic.counting import Clash, Fact, state_lemma
 from baobab_owl.logic.ground import Ground
 from baobab_owl.logic.probe import Element, Refusal, Witness
 from baobab_owl.logic.search import CROWDED
-from baobab_owl.logic.theory import PARENT, TOP, WORLD, Gap
+from baobab_owl.logic.theory import CHILD, PARENT, TOP, WORLD, Gap
 from baobab_owl.logic.unnamed import Unnamed, descendants
 from baobab_owl.progress import report
 
@@ -309,7 +309,7 @@ class _Types:
         theory, ground = self._theory, self._abox.ground
         literals = []
         for witness in witnesses:
-            literals += [-self._fact(PARENT, mark) for mark in witness.needs]
+            literals += [-self._fact(PARENT, mark) for mark in witness.needs[PARENT]]
             triggers = self._whole.triggers_on(witness.from_parent)
             literals += [
                 self._fact(PARENT, mark) for mark in triggers if theory.universal[mark][1] not in witness.marks
@@ -318,16 +318,15 @@ class _Types:
                 literals += [
                     self._fact(PARENT, mark) * (-1 if mark in element.marks else 1) for mark in self._whole.identity
                 ]
-        linked = {term for each in descendants(witnesses) for term in each.roles if term in ground.live}
-        for term in (WORLD, *linked):
-            marks, edges = self._unnamed.marks(term), self._unnamed.probe.edges[term]
-            for mark in ground.possible(term) - ground.certain[term]:
-                if mark in marks:
-                    if mark not in theory.guards:
-                        literals.append(-self._fact(term, mark))
-                elif term == WORLD or theory.nominal_term.get(mark) in linked or theory.limited_role(mark) in edges:
-                    literals.append(self._fact(term, mark))
-        return literals
+        facts = {(WORLD, mark): 1 for mark in ground.possible(WORLD) - self._unnamed.marks(WORLD)}
+        for each in descendants(witnesses):
+            for term, marks in each.needs.items():
+                if term != PARENT:
+                    facts |= {(term, mark): -1 for mark in marks if mark != theory.nominal(term)}
+                if term > CHILD and term in each.roles:
+                    others = ground.possible(term) - self._unnamed.marks(term)
+                    facts |= {(term, mark): 1 for mark in others if each.is_hindered_by(term, mark)}
+        return literals + [sign * self._fact(*fact) for fact, sign in facts.items()]
 
     def _cover_alone(self, mark: int) -> set[int]:
         """Account for one "at least" wherever a witness uses up nothing. Return the limits that it cannot always avoid."""

@@ -11,7 +11,7 @@ from functools import partial
 
 import msgspec
 
-from baobab_owl.logic.counting import Clash, state_lemma
+from baobab_owl.logic.counting import Clash, Fact, state_lemma
 from baobab_owl.logic.data import DataValues
 from baobab_owl.logic.ground import Ground
 from baobab_owl.logic.integers import fill
@@ -55,21 +55,32 @@ class Unnamed:
         self.doubts: set[int] = set()
         """The "all but" marks of nominals that may have too many unnamed neighbours."""
         self._context: Context = lambda term: frozenset()
-        self._relied_on: dict[int, Set[int]] = {}
+        self._seen: dict[int, Set[int]] = {}
+        self._needed: set[Fact] = set()
         self._witnesses: dict[tuple[Features, frozenset[int]], list[Witness]] = {}
         self._unchecked: list[Witness] = []
         self._new_nominals: dict[tuple[int, int], list[int]] = {}
 
     def enter(self, context: Context) -> None:
-        """From now on the nominals and the global marks are as given. What was found under others is forgotten."""
-        if self.doubts or any(context(term) != marks for term, marks in self._relied_on.items()):
-            self._witnesses, self._unchecked, self._relied_on, self.doubts = {}, [], {}, set()
-        self._context = context
+        """From now on the nominals and the global marks are as given. Witnesses that may not fit are forgotten."""
+        before, self._seen, self._context = self._seen, {}, context
+        gained = ((term, mark) for term, marks in before.items() for mark in self.marks(term) - marks)
+        if (
+            self.doubts
+            or any(self.constrains(*fact) for fact in gained)
+            or any(mark not in self.marks(term) for term, mark in self._needed)
+        ):
+            self._witnesses, self._unchecked, self._needed, self.doubts, self._seen = {}, [], set(), set(), {}
+
+    def constrains(self, term: int, mark: int) -> bool:
+        """Whether this mark, on a nominal or on WORLD, can make a witness unfit."""
+        theory = self.theory
+        return term == WORLD or mark in theory.nominal_term or theory.limited_role(mark) in self.probe.edges[term]
 
     def marks(self, term: int) -> Set[int]:
-        if term not in self._relied_on:
-            self._relied_on[term] = self._context(term)
-        return self._relied_on[term]
+        if term not in self._seen:
+            self._seen[term] = self._context(term)
+        return self._seen[term]
 
     def find(self, parent: Element, features: Features) -> Witness | Refusal:
         theory = self.theory
@@ -85,6 +96,7 @@ class Unnamed:
             found = self.probe.find(parent, features, parent.triggers_on(parent.triggers), self.marks)
         if isinstance(found, Witness):
             known.append(found)
+            self._needed.update((term, mark) for term, marks in found.needs.items() if term != PARENT for mark in marks)
             self._unchecked.append(found)
         return found
 
@@ -108,20 +120,18 @@ class Unnamed:
                     child.users.add(witness)
 
     def _surroundings(self, witness: Witness) -> Surroundings:
-        own = {PARENT: {TOP, *witness.needs}, CHILD: witness.marks}
-        for term in witness.roles:
-            if self.theory.nominal(term) in (witness.parent_identity or ()):
-                own[PARENT] |= {self.theory.nominal(term), *self.marks(term)}
-
-        def marks(term: int) -> Set[int]:
-            return own[term] if term in own else self.marks(term)
-
-        distinct: list[int] = []
+        """Of its neighbours, a witness takes for granted only what it needs of them, and so fits any that have that."""
+        marks: dict[int, Set[int]] = {}
         for term in sorted(witness.roles):
-            if term <= CHILD or not any(self.theory.nominal(term) in marks(earlier) for earlier in distinct):
-                distinct.append(term)
+            name = self.theory.nominal(term)
+            first = next((earlier for earlier in marks if term > CHILD and name in marks[earlier]), term)
+            marks[first] = witness.marks if term == CHILD else {TOP, *marks.get(first, ()), *witness.needs[term]}
         return Surroundings(
-            self.probe, CHILD, witness, lambda role: [term for term in distinct if role in witness.roles[term]], marks
+            self.probe,
+            CHILD,
+            witness,
+            lambda role: [term for term in marks if role in witness.roles[term]],
+            marks.__getitem__,
         )
 
     def _crowds_a_nominal(self, witness: Witness) -> bool:
