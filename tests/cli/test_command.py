@@ -58,7 +58,7 @@ def test_query_as_a_table_is_sorted_and_counts_what_says_nothing():
     table = run("query", "ward.ofn", "--scores", "scores.csv").stdout.splitlines()
     assert [line.split()[0] for line in table[:5]] == ["ann", "Ill", "Fever", "Flu", "Cold"]
     assert table[3].split() == ["Flu", "0.700", "0.651", "█" * 13 + "·" * 7]
-    assert "1 other class: 1 open" in table[5]
+    assert "Other classes: 1 open" in table[5]
     plain = run("query", "ward.ofn", "--scores", "scores.csv", "--all", PYTHONIOENCODING="ascii").stdout
     assert ["Tall", "0", "to", "1", "-" * 20] in [line.split() for line in plain.splitlines()]
 

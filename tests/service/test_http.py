@@ -4,8 +4,11 @@ import json
 import jsonschema
 import pytest
 from baobab_owl.circuit import saved
+from baobab_owl.service import calls
 from baobab_owl.service.http import Service
 from baobab_owl.service.http_schema import OFFERED
+from baobab_owl.service.learning import Train
+from baobab_owl.service.requests import Source
 from openapi_spec_validator import validate
 from service import probes, ward
 from service.server import serving
@@ -70,6 +73,7 @@ def test_the_description_is_valid_and_has_every_route(send):
 
 def test_upload_once_then_ask(send, question):
     assert send("POST", "/check", question)[1]["compilable"]
+    assert any("posteriorClass" in text for text in send("POST", "/annotate", question)[1]["add"])
     assert send("POST", "/compile", question | {"atoms": "scored"})[1]["models"] == "3"
     assert ward.bounds(send("POST", "/query", question)[1], "Fever") == pytest.approx((ward.flu_posterior(), 1))
     _, circuit = send("POST", "/circuit", question | {"atoms": "scored"})
@@ -130,11 +134,27 @@ def test_no_request_reaches_the_disk(send, question, tmp_path):
         ("/query", {"network": True}, "fetches nothing"),
         ("/compile", {"output": str(tmp_path / "out")}, "writes no files"),
         ("/jobs", {"operation": "compile", "cnf": str(tmp_path / "out")}, "writes no files"),
+        ("/predict", {"checkpoint": str(ontology)}, "no document has the id"),
+        ("/annotate", {"output": str(ontology), "overwrite": True}, "writes no files"),
         ("/jobs", {"operation": "train"}, "must be one of"),
     ]:
         status, message = refusal(send("POST", path, question | fields))
         assert status == 400 and words in message
     assert sorted(tmp_path.iterdir()) == [scores, ontology]
+
+
+def test_predict_reads_the_checkpoint_that_it_is_sent_and_no_other(send, examples, tmp_path):
+    pytest.importorskip("torch")
+    path = tmp_path / "zoo.safetensors"
+    table = Source(examples / "zoo-animals.csv")
+    calls.call(Train(ontologies=[Source(examples / "zoo.ofn")], table=table, checkpoint=path, epochs=2))
+    calls.shutdown()
+    _, checkpoint = send("POST", "/documents", path.read_bytes())
+    arrivals = {"name": "arrivals.csv", "content": (examples / "zoo-arrivals.csv").read_text()}
+    _, answer = send("POST", "/predict", {"checkpoint": checkpoint["id"], "table": arrivals})
+    send("DELETE", f"/documents/{checkpoint['id']}")
+    assert answer["scores"] and all(0 <= row["posterior"] <= 1 for row in answer["scores"])
+    assert send("POST", "/predict", {"checkpoint": {"name": str(path), "content": ""}, "table": arrivals})[0] == 400
 
 
 def test_storage_is_bounded(send, question):

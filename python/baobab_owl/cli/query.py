@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
@@ -66,44 +67,62 @@ def _csv(rows: Iterator[Row]) -> Iterator[Output]:
     from baobab_owl.inference.results import Row
     from baobab_owl.owl.export import csv_text
 
+    @lru_cache(_ROWS_PER_PIECE)
+    def cell(name: str | None) -> str:
+        return csv_text((), [[name]])[:-1] if name else ""
+
     yield Output(csv_text(Row.__struct_encode_fields__, []).encode())
     for piece in _pieces(rows):
-        yield Output(csv_text((), map(msgspec.structs.astuple, piece)).encode())
+        # msgspec prints floats several times faster than Python does.
+        numbers = msgspec.json.encode([(row.lower, row.upper, row.score) for row in piece]).replace(b"null", b"")
+        lines = [
+            f"{cell(r.individual)},{cell(r.class_)},{cell(r.property)},{cell(r.object)},{cell(r.axiom)},{bounds}\n"
+            for r, bounds in zip(piece, numbers.decode()[2:-2].split("],["), strict=True)
+        ]
+        yield Output("".join(lines).encode())
 
 
 def _show(head: QueryResult, rows: Iterator[Row], page: Page) -> Iterator[str]:
     if not head.consistent:
         yield from page.inconsistency()
     else:
-        empty = True
-        for (individual, axiom, _), group in groupby(rows, lambda row: (row.individual, row.axiom, not row.property)):
-            yield from [] if empty else [""]
-            empty = False
-            members = list(group)
-            yield from _axiom(members, page) if axiom else _individual(individual or "", members, page)
-        if empty:
-            at_least = page.request.at_least
-            yield (
-                f"Consistent. No row reaches {at_least:g}."
-                if at_least
-                else "Consistent, with no individual to report on."
-            )
+        tables = _tables(rows, page)
+        reach = f"reaches {page.request.at_least:g}" if page.request.at_least else "is settled either way"
+        yield from next(tables, [f"Consistent. Nothing that was asked {reach}."])
+        for table in tables:
+            yield from ("", *table)
         if head.log_mass:
             mass = f"{math.exp(head.log_mass):.4g}" if head.log_mass > -700 else f"exp({head.log_mass:.6g})"
             yield from ("", f"The permitted worlds weigh {mass}.")
     yield from page.remarks(head)
 
 
-def _axiom(rows: Iterable[Row], page: Page) -> Iterator[str]:
-    return text.table(
-        [(r.axiom or "", text.interval(r.lower, r.upper), page.bar(r.lower, r.upper)) for r in rows], indent=""
-    )
+def _tables(rows: Iterator[Row], page: Page) -> Iterator[Iterable[str]]:
+    from baobab_owl.owl import model as m
+
+    complete = not (page.request.classes or page.request.at_least)
+    classes = [each.iri for each in page.workspace.ontology(page.request).entities(m.Class)] if complete else []
+    for (individual, of_classes), group in groupby(rows, lambda row: (row.individual, row.class_ is not None)):
+        members = list(group)
+        if individual is None:
+            cells = [(r.axiom or "", text.interval(r.lower, r.upper), page.bar(r.lower, r.upper)) for r in members]
+            yield text.table(cells, indent="")
+        else:
+            yield _individual(individual, members, classes if of_classes else [], page)
 
 
-def _individual(individual: str, rows: list[Row], page: Page) -> Iterator[str]:
-    """The likeliest first. Unscored classes for which nothing speaks are counted, unless they were asked for."""
-    rows.sort(key=lambda row: (-round(row.lower, 9), -round(row.upper, 9)))
+def _individual(individual: str, rows: list[Row], classes: list[str], page: Page) -> Iterator[str]:
+    """The likeliest first. Unscored classes for which nothing speaks are counted, unless they were asked for.
+
+    Those of `classes` that have no row are open.
+    """
+    from baobab_owl.inference.results import Row
+
     everything = page.display.options["all"] or page.request.classes
+    if everything:
+        present = {row.class_ for row in rows}
+        rows += [Row(class_=name, lower=0.0, upper=1.0) for name in classes if name not in present]
+    rows.sort(key=lambda row: (-round(row.lower, 9), -round(row.upper, 9)))
     shown = [row for row in rows if everything or row.lower > 0 or row.score is not None]
     unsupported = [] if everything else [row for row in rows if row.lower == 0 and row.score is None]
     limited = [row for row in unsupported if 0 < row.upper < 1]
@@ -112,14 +131,13 @@ def _individual(individual: str, rows: list[Row], page: Page) -> Iterator[str]:
     scored = any(row.score is not None for row in shown)
     header = (page.name(individual), "score" if scored else "", "probability" if shown else "", "")
     yield from text.table([header, *(_cells(row, page) for row in shown)], "<><<", indent="")
-    counts = (
-        (sum(row.upper == 1 for row in unsupported), "open (0 to 1)"),
-        (len(limited), "possible in some worlds only"),
-        (sum(row.upper == 0 for row in unsupported), "ruled out"),
-    )
-    if unlisted := sum(number for number, _ in counts):
-        summary = ", ".join(f"{number:,} {state}" for number, state in counts if number)
-        yield f"  {text.plural(unlisted, 'other class')}: {summary}; --all lists them"
+    counts = {
+        "open": sum(row.upper == 1 for row in unsupported) + max(0, len(classes) - len(rows)),
+        f"at most {text.probability(limited[0].upper) if limited else 0}": len(limited),
+        "ruled out": sum(row.upper == 0 for row in unsupported),
+    }
+    if summary := ", ".join(f"{number:,} {state}" for state, number in counts.items() if number):
+        yield f"  Other classes: {summary} (--all lists them)"
 
 
 def _cells(row: Row, page: Page) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -92,6 +93,8 @@ def lines(texts: Iterable[str]) -> str:
 
 
 def neutral(text: str) -> str:
+    if text.isprintable():
+        return text
     return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
@@ -99,12 +102,12 @@ def table(rows: Iterable[Sequence[str]], align: str = "", indent: str = "  ") ->
     """Columns under one another. `align` has a < or a > for each column; the default is <."""
     cells = [[neutral(cell) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    pads = [str.rjust if side == ">" else str.ljust for side in align.ljust(len(widths))]
     for row in cells:
-        padded = (
-            " " * (width - _width(cell)) + cell if side == ">" else cell + " " * (width - _width(cell))
-            for cell, width, side in zip(row, widths, align.ljust(len(widths)), strict=True)
-        )
-        yield (indent + "  ".join(padded)).rstrip()
+        columns = zip(pads, row, widths, strict=True)
+        yield (
+            indent + "  ".join([pad(cell, width + len(cell) - _width(cell)) for pad, cell, width in columns])
+        ).rstrip()
 
 
 def probability(value: float) -> str:
@@ -144,7 +147,6 @@ def citations(axioms: Sequence[Cited]) -> Iterator[str]:
         yield f"  and {len(axioms) - _LISTED:,} more, which --json lists"
 
 
+@lru_cache(4096)
 def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
     return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

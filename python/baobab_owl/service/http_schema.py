@@ -17,6 +17,7 @@ OFFERED = {
     "compile": "inference.results:CompileResult",
     "query": "inference.results:QueryResult",
     "annotate": "service.changes:AnnotateResult",
+    "predict": "service.learning:PredictResult",
 }
 """The operations that are safe to offer, with the types of their results."""
 

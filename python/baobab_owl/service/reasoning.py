@@ -86,7 +86,7 @@ class Query(Selection, tag="query", kw_only=True):
     def run(self, workspace: Workspace) -> Iterator[QueryResult]:
         kb = workspace.knowledge_base(self)
         if self.axiom is None:
-            plan, reused = _plan(self, workspace)
+            plan, reused = _plan(self, workspace, self.at_least)
             yield msgspec.structs.replace(plan.evaluate(kb, self.at_least), reused=reused)
             return
         if self.individuals or self.classes:
@@ -106,15 +106,15 @@ class Query(Selection, tag="query", kw_only=True):
 
 
 def posterior_rows(question: Selection, workspace: Workspace, at_least: float) -> tuple[QueryResult, Iterator[Row]]:
-    plan, reused = _plan(question, workspace)
+    plan, reused = _plan(question, workspace, at_least)
     head, blocks = plan.stream(workspace.knowledge_base(question), at_least)
     head.reused = reused
     return head, chain(chain.from_iterable(block.rows(at_least) for block in blocks), head.results)
 
 
-def _plan(question: Selection, workspace: Workspace) -> tuple[Plan, bool]:
+def _plan(question: Selection, workspace: Workspace, at_least: float) -> tuple[Plan, bool]:
     kb = workspace.knowledge_base(question)
-    return workspace.plan(question, chosen_individuals(question, kb), chosen_classes(question, kb))
+    return workspace.plan(question, chosen_individuals(question, kb), chosen_classes(question, kb), at_least > 0)
 
 
 def named_classes(question: Selection, kb: KnowledgeBase) -> list[m.Class]:

@@ -63,13 +63,14 @@ class Workspace:
         question: Question,
         individuals: list[m.NamedIndividual] | None,
         classes: dict[str, m.ClassExpression] | None,
+        entailed_only: bool = False,
     ) -> tuple[Plan, bool]:
         """The circuits for a query, and whether they are an earlier one's: they are if only probabilities differ."""
         from baobab_owl.inference.query import Plan
         from baobab_owl.owl import model as m
 
         kb = self.knowledge_base(question)
-        asked = (individuals, classes and list(classes.items()), kb.assumptions, _score_shape(kb))
+        asked = (individuals, classes and list(classes.items()), entailed_only, kb.assumptions, _score_shape(kb))
         uncertain = [(axiom.statement.axiom, axiom.statement.location) for axiom in kb.uncertain]
         shape = (asked, uncertain, kb.certain, kb.individuals, kb.ontology.entities(m.Class))
         plan = next((plan for known, plan in self._plans if question.cache and known == shape), None)
@@ -81,7 +82,7 @@ class Workspace:
                 plan = pickle.loads(entry)
             else:
                 started = time.monotonic()
-                plan, reused = Plan(kb, individuals, classes), False
+                plan, reused = Plan(kb, individuals, classes, entailed_only=entailed_only), False
                 if question.reusable():
                     _store_if_slow(key, plan, started)
         self._plans = [(shape, plan), *(entry for entry in self._plans if entry[1] is not plan)][:_KEPT]
