@@ -36,6 +36,7 @@ def command(protege: Path, *options: str) -> list[str]:
         "-Dlogback.configurationFile=conf/logback.xml",
         "-Dfile.encoding=UTF-8",
         "--add-opens=java.desktop/sun.swing=ALL-UNNAMED",
+        "--add-exports=java.xml/com.sun.org.apache.xml.internal.serialize=ALL-UNNAMED",  # for saving on Java 17
         *options,
         "-cp",
         os.pathsep.join(f"bundles/{name}.jar" for name in (*LAUNCHER, "protege-launcher")),

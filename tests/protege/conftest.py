@@ -1,5 +1,6 @@
 import shutil
 import sys
+from itertools import combinations
 
 import pytest
 from protege import harness
@@ -38,3 +39,12 @@ def clinic(protege, examples, tmp_path):
     protege.import_scores(examples / "clinic-scores.csv")
     protege.select("ann")
     return path
+
+
+@pytest.fixture
+def pigeons():
+    """ann is a way to seat more pigeons than there are holes, which resolution takes ages to refute."""
+    birds, places = range(18), range(17)
+    axioms = [f"SubClassOf(:Seating ObjectUnionOf({' '.join(f':p{b}h{h}' for h in places)}))" for b in birds]
+    axioms += [f"DisjointClasses(:p{a}h{h} :p{b}h{h})" for h in places for a, b in combinations(birds, 2)]
+    return harness.functional(*axioms, "ClassAssertion(:Seating :ann)")

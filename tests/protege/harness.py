@@ -102,7 +102,7 @@ def running(home, python=sys.executable, environment=(), quick_start=True):
         with subprocess.Popen(
             [shutil.which(java), *arguments],
             cwd=folder,
-            env={**os.environ, "DISPLAY": screen, **dict(environment)},
+            env={**os.environ, "DISPLAY": screen, "OMP_NUM_THREADS": "1", **dict(environment)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -2,21 +2,12 @@
 
 import sys
 from contextlib import contextmanager
-from itertools import combinations
 
 import psutil
 import pytest
 from protege.harness import functional, until
 
 EDIT = "SubClassOf(:Fever :Unwell)"
-
-
-def pigeons(holes=17):
-    """ann is a way to seat more pigeons than there are holes, which resolution takes ages to refute."""
-    birds, places = range(holes + 1), range(holes)
-    axioms = [f"SubClassOf(:Seating ObjectUnionOf({' '.join(f':p{b}h{h}' for h in places)}))" for b in birds]
-    axioms += [f"DisjointClasses(:p{a}h{h} :p{b}h{h})" for h in places for a, b in combinations(birds, 2)]
-    return functional(*axioms, "ClassAssertion(:Seating :ann)")
 
 
 @contextmanager
@@ -31,16 +22,16 @@ def unharmed(protege):
 
 
 @contextmanager
-def runaway(protege):
+def runaway(protege, pigeons):
     """Gives the worker, once it is deep in a query that will not end."""
-    protege.sees("Posteriors/Status", "Exact")
+    protege.place("Posteriors", "Flu", "Class")
     workers = protege.service().children
 
     def spent():
         return {worker: worker.cpu_times().user for worker in workers()}
 
     idle = spent()
-    protege.add(pigeons())
+    protege.add(pigeons)
     protege.click("Posteriors/Status/Refresh")
     protege.sees("Posteriors/Status", "Cancel")
     yield until(lambda: next((w for w, seconds in spent().items() if seconds > idle.get(w, 0) + 1.5), None))
@@ -51,15 +42,15 @@ def ends(process):
     return until(lambda: not process.is_running() or process.status() == psutil.STATUS_ZOMBIE)
 
 
-def test_cancel_stops_a_runaway_compile(protege, clinic):
-    with unharmed(protege), runaway(protege) as worker:
+def test_cancel_stops_a_runaway_compile(protege, clinic, pigeons):
+    with unharmed(protege), runaway(protege, pigeons) as worker:
         protege.click("Posteriors/Status/Cancel")
         protege.sees("Posteriors/Status", "Cancelled")
         assert ends(worker)
 
 
-def test_a_service_killed_in_a_query_is_started_again(protege, clinic):
-    with unharmed(protege), runaway(protege) as worker:
+def test_a_service_killed_in_a_query_is_started_again(protege, clinic, pigeons):
+    with unharmed(protege), runaway(protege, pigeons) as worker:
         protege.service().kill()
         protege.sees("Posteriors/Status", "stopped unexpectedly")
         assert ends(worker)
@@ -111,7 +102,8 @@ def test_a_missing_import_stops_the_answer(protege, tmp_path):
     path = tmp_path / "ward.ofn"
     path.write_text(functional(f"Import(<{missing}>)", "ClassAssertion(:Flu :ann)"))
     protege.load(path)
-    until(lambda: protege.close_dialogs() or protege.loaded() == str(path))
+    protege.click("JOptionPane/No")
+    until(lambda: protege.loaded() == str(path))
     protege.menu(["Tools", "Baobab"])
     protege.add(functional(EDIT))
     protege.click("Compilability/Check")

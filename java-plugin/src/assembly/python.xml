@@ -3,20 +3,22 @@
   <formats>
     <format>zip</format>
   </formats>
+  <files>
+    <file><source>${project.basedir}/../pyproject.toml</source></file>
+    <file><source>${project.basedir}/../README.md</source></file>
+    <file><source>${project.basedir}/../LICENSE</source></file>
+  </files>
   <fileSets>
     <fileSet>
-      <directory>${project.basedir}/..</directory>
-      <outputDirectory/>
-      <includes>
-        <include>pyproject.toml</include>
-        <include>README.md</include>
-        <include>LICENSE</include>
-        <include>python/**</include>
-        <include>ontologies/**</include>
-      </includes>
+      <directory>${project.basedir}/../python</directory>
+      <outputDirectory>python</outputDirectory>
       <excludes>
         <exclude>**/__pycache__/**</exclude>
       </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../ontologies</directory>
+      <outputDirectory>ontologies</outputDirectory>
     </fileSet>
   </fileSets>
 </assembly>

@@ -65,8 +65,9 @@ def main() -> None:
         sys.exit("The bridge is started by the Protégé plugin, which sends a token on standard input.")
     with Jobs(_WORKERS) as jobs:
         listening = PythonParameters(port=0, auth_token=token, daemonize=True, daemonize_connections=True)
-        server = ClientServer(JavaParameters(), listening, Bridge(jobs))
-        print("port", server.get_callback_server().get_listening_port(), flush=True)
+        server = ClientServer(JavaParameters(), listening, Bridge(jobs)).get_callback_server()
+        server.server_socket.listen()  # Py4J leaves this to a thread, which may not have run when Java connects
+        print("port", server.get_listening_port(), flush=True)
         sys.stdin.read()
     os._exit(0)  # Py4J's finalisers would try to reach Java, which has gone
 

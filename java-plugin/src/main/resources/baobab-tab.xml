@@ -29,6 +29,9 @@
       <Component label="Posteriors">
         <Property id="pluginId" value="org.baobabowl.protege.posteriors"/>
       </Component>
+      <Component label="Completions">
+        <Property id="pluginId" value="org.baobabowl.protege.completions"/>
+      </Component>
       <Component label="Learning">
         <Property id="pluginId" value="org.baobabowl.protege.learning"/>
       </Component>

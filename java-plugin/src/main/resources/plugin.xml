@@ -48,10 +48,27 @@
     <headerColor value="2E7D4F"/>
   </extension>
 
+  <extension id="completions" point="org.protege.editor.core.application.ViewComponent">
+    <label value="Completions"/>
+    <class value="org.baobabowl.protege.completions.CompletionsView"/>
+    <category value="Baobab"/>
+    <headerColor value="2E7D4F"/>
+  </extension>
+
   <extension id="learning" point="org.protege.editor.core.application.ViewComponent">
     <label value="Learning"/>
     <class value="org.baobabowl.protege.learning.LearningView"/>
     <category value="Baobab"/>
     <headerColor value="2E7D4F"/>
+  </extension>
+
+  <extension id="explanation" point="org.protege.editor.owl.explanation">
+    <name value="Baobab"/>
+    <class value="org.baobabowl.protege.explanation.Provider"/>
+  </extension>
+
+  <extension id="inconsistency" point="org.protege.editor.owl.inconsistentOntologyExplanation">
+    <name value="Baobab"/>
+    <class value="org.baobabowl.protege.explanation.InconsistencyProvider"/>
   </extension>
 </plugin>

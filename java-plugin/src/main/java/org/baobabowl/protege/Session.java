@@ -141,17 +141,19 @@ public final class Session extends OWLEditorKitHook {
     private void happened(EventType type) {
         if (type == EventType.ENTITY_RENDERER_CHANGED || type == EventType.ENTITY_RENDERING_CHANGED) {
             fire(Event.RENDERING);
-        } else if (type == EventType.ACTIVE_ONTOLOGY_CHANGED
-                || type == EventType.ONTOLOGY_LOADED
-                || type == EventType.ONTOLOGY_RELOADED) {
-            snapshots.clear();
-            revision.incrementAndGet();
-            if (shown != active()) {
-                pins.clear();
-            }
+        } else if (type == EventType.ONTOLOGY_RELOADED || shown != active()) {
             shown = active();
-            fire(Event.ONTOLOGY);
+            pins.clear();
+            startAfresh(Event.ONTOLOGY);
+        } else if (type == EventType.ONTOLOGY_LOADED) {
+            startAfresh(Event.AXIOMS);
         }
+    }
+
+    private void startAfresh(Event event) {
+        snapshots.clear();
+        revision.incrementAndGet();
+        fire(event);
     }
 
     /** Later, because Protégé holds a lock while it reports an edit, and drops for good a listener that throws. */

@@ -5,9 +5,6 @@ import javax.swing.JPanel;
 import org.baobabowl.protege.Session;
 import org.baobabowl.protege.model.Snapshot;
 import org.baobabowl.protege.model.Syntax;
-import org.baobabowl.protege.service.Answer;
-import org.baobabowl.protege.service.Problem;
-import org.baobabowl.protege.service.Request;
 import org.baobabowl.protege.ui.Numbers;
 import org.baobabowl.protege.ui.Report;
 import org.baobabowl.protege.ui.Runner;
@@ -15,37 +12,32 @@ import org.baobabowl.protege.ui.Widgets;
 import org.semanticweb.owlapi.model.OWLAxiom;
 
 /** One kind of explanation. It is asked for when first shown, and after that only at the user's word. */
-abstract class Page<T extends Answer> extends JPanel {
+final class Page extends JPanel {
     private static final int FIRST_LIMIT = 10;
-    private static final int GROWTH = 10;
+    private static final int GROWTH = 4;
 
-    protected final Session session;
-    /** Null stands for the inconsistency of the ontology. */
-    protected final OWLAxiom statement;
     final Report report;
     final Runner runner;
+    private final Session session;
+    private final Kind kind;
+    private final String statement;
     private int limit = FIRST_LIMIT;
     private boolean asked;
 
-    Page(Session session, OWLAxiom statement, String title) {
+    /** A null statement stands for the inconsistency of the ontology. */
+    Page(Session session, Kind kind, OWLAxiom statement) {
         super(new BorderLayout());
         this.session = session;
-        this.statement = statement;
+        this.kind = kind;
+        this.statement = statement == null ? null : Syntax.functional().apply(statement);
         report = new Report(session);
         runner = new Runner(session, "Stop", current -> {});
-        setName(title);
+        setName(kind.title);
         add(Widgets.scrolling(report));
         add(runner.status, BorderLayout.SOUTH);
     }
 
-    protected abstract Request<T> request() throws Problem;
-
-    /** Writes the answer to the report, which is empty. While it is not final, more may follow. */
-    protected abstract void write(T answer, Snapshot snapshot, boolean isFinal);
-
-    protected abstract boolean isComplete(T answer);
-
-    final void open() {
+    void open() {
         if (!asked) {
             asked = true;
             ask();
@@ -53,25 +45,26 @@ abstract class Page<T extends Answer> extends JPanel {
     }
 
     private void ask() {
-        runner.ask(
-                () -> request().with("axiom", statement == null ? null : Syntax.functional().apply(statement)).with("limit", limit),
-                (some, snapshot) -> show(some, snapshot, false),
-                (all, snapshot) -> {
-                    show(all, snapshot, true);
-                    if (isComplete(all)) {
-                        runner.status.say("Complete, in " + Numbers.seconds(all.seconds) + ".");
-                    } else {
-                        runner.status.warn("There may be more.", "Find more", () -> {
-                            limit *= GROWTH;
-                            ask();
-                        });
-                    }
-                });
+        runner.ask(() -> session.whatIf(kind.operation, Explanation.class).with("axiom", statement).with("limit", limit),
+                this::write, this::finished);
     }
 
-    private void show(T answer, Snapshot snapshot, boolean isFinal) {
-        report.clear();
-        write(answer, snapshot, isFinal);
+    private void write(Explanation answer, Snapshot snapshot) {
+        kind.write.accept(new Writer(report.clear(), answer, snapshot, statement != null));
         report.remarks(answer, snapshot);
+    }
+
+    private void finished(Explanation answer, Snapshot snapshot) {
+        write(answer, snapshot);
+        if (!answer.complete) {
+            runner.status.warn("There may be more.", "Find more", () -> {
+                limit *= GROWTH;
+                ask();
+            });
+        } else if (answer.exact) {
+            runner.status.say("Complete, in " + Numbers.seconds(answer.seconds) + ".");
+        } else {
+            runner.status.warn("Some axioms are not treated exactly, so there may be more.", null, null);
+        }
     }
 }

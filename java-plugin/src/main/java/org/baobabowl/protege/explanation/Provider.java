@@ -15,7 +15,7 @@ public final class Provider extends ExplanationService {
 
     @Override
     public ExplanationResult explain(OWLAxiom axiom) {
-        return new WhyPanel(Session.of(getOWLEditorKit()), axiom.getAxiomWithoutAnnotations(), false);
+        return new WhyPanel(Session.of(getOWLEditorKit()), axiom.getAxiomWithoutAnnotations());
     }
 
     @Override

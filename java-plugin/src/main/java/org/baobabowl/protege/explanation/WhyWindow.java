@@ -22,7 +22,7 @@ public final class WhyWindow {
 
     /** Null stands for the inconsistency of the ontology. */
     public static void open(Session session, OWLAxiom statement) {
-        WhyPanel panel = new WhyPanel(session, statement, true);
+        WhyPanel panel = new WhyPanel(session, statement);
         show(session, "Why?", Widgets.padded(panel), panel::dispose);
     }
 

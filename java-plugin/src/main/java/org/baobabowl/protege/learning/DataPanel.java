@@ -38,6 +38,7 @@ final class DataPanel extends JPanel {
                 browse();
             }
         });
+        browse.setName("Browse");
         setOpaque(false);
         add(Widgets.column(Widgets.row(Widgets.label("Inputs:"), fromIndividuals, fromTable, browse), chips));
     }
@@ -49,6 +50,12 @@ final class DataPanel extends JPanel {
 
     List<String> classes() {
         return classes.stream().map(Syntax::manchester).collect(Collectors.toList());
+    }
+
+    void reset() {
+        classes.clear();
+        table = null;
+        showTable();
     }
 
     void refresh() {
@@ -66,6 +73,10 @@ final class DataPanel extends JPanel {
 
     private void browse() {
         table = Form.fileToRead(this, "Choose a table", "csv", "tsv", "txt", "xlsx").orElse(table);
+        showTable();
+    }
+
+    private void showTable() {
         (table == null ? fromIndividuals : fromTable).setSelected(true);
         browse.setText(table == null ? "Choose…" : table.getName());
     }

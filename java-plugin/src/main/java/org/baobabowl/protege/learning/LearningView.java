@@ -59,13 +59,14 @@ public final class LearningView extends BaobabView {
 
     @Override
     protected void changed(Session.Event event) {
-        data.refresh();
-        table.repaint();
         if (event == Session.Event.ONTOLOGY) {
+            data.reset();
             clear();
         } else if (event == Session.Event.AXIOMS) {
             runner.markStale();
         }
+        data.refresh();
+        table.repaint();
     }
 
     @Override
@@ -107,7 +108,8 @@ public final class LearningView extends BaobabView {
                     prediction = answer;
                     table.setRows(answer.scores, "The inputs have no rows.");
                     use.setEnabled(!answer.scores.isEmpty());
-                    runner.status.say(Numbers.count(answer.scores.size(), "score", "scores") + " from " + checkpoint.getName() + "."
+                    runner.status.say(Numbers.count(answer.scores.size(), "score", "scores") + " from " + checkpoint.getName()
+                            + (answer.exact ? "." : ". The posteriors are not exact.")
                             + answer.notes.stream().map(note -> "\n" + Wording.sentence(note)).collect(Collectors.joining()));
                 });
     }

@@ -8,15 +8,16 @@ import org.baobabowl.protege.model.Assumptions;
 import org.baobabowl.protege.model.Fact;
 import org.baobabowl.protege.model.Scores;
 import org.baobabowl.protege.model.Vocabulary;
-import org.baobabowl.protege.service.Answer;
 import org.semanticweb.owlapi.model.OWLAnnotation;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyChange;
 
 /** The answer of `predict`. */
-final class Prediction extends Answer {
+final class Prediction {
     List<List<String>> families;
     List<Row> scores;
+    boolean exact;
+    List<String> notes;
 
     static final class Row {
         String individual;

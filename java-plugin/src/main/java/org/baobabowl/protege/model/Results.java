@@ -89,7 +89,7 @@ public final class Results {
             OWLOntology ontology = manager.createOntology(separateIri(model.getActiveOntology()));
             manager.setOntologyFormat(ontology, new RDFXMLDocumentFormat());
             manager.setOntologyDocumentIRI(ontology, IRI.create(file));
-            model.fireEvent(EventType.ONTOLOGY_CREATED);
+            model.fireEvent(EventType.ACTIVE_ONTOLOGY_CHANGED); // lists it; ONTOLOGY_CREATED would switch tabs instead
             return ontology;
         } catch (OWLOntologyCreationException exists) {
             throw new OWLRuntimeException(exists);

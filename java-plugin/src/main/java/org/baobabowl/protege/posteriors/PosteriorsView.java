@@ -121,7 +121,7 @@ public final class PosteriorsView extends BaobabView {
                 new Column<Posterior>("Score", row -> Cell.probability(row.score)).fitting(">0.999"),
                 Column.bars("Posterior", Posterior::bar, true),
                 new Column<Posterior>("Change", row -> Cell.change(row.change())).fitting("+0.000"),
-                Column.links("", "why?", row -> WhyWindow.open(session, row.fact.axiom(true)))));
+                Column.links("", "why?", row -> WhyWindow.open(session, row.fact.axiom(row.upper > 0)))));
     }
 
     private Cell name(Posterior row) {

@@ -17,8 +17,12 @@ public final class Wording {
 
     private Wording() {}
 
+    public static String controls(String text) {
+        return OPTION.matcher(text).replaceAll(found -> CONTROLS.getOrDefault(found.group(1), "$0"));
+    }
+
     public static String sentence(String message) {
-        String text = OPTION.matcher(message.strip()).replaceAll(found -> CONTROLS.getOrDefault(found.group(1), "$0"));
+        String text = controls(message.strip());
         if (text.isEmpty()) {
             return text;
         }

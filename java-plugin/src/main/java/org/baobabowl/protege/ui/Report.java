@@ -76,7 +76,11 @@ public final class Report extends JTextPane {
     }
 
     public Report heading(String text) {
-        SimpleAttributeSet style = style(Palette.TEXT);
+        return heading(text, Palette.TEXT);
+    }
+
+    public Report heading(String text, Color color) {
+        SimpleAttributeSet style = style(color);
         StyleConstants.setBold(style, true);
         return block("\n### ", 12, 0).append(text, style);
     }

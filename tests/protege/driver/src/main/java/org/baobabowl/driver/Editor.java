@@ -37,6 +37,7 @@ import org.semanticweb.owlapi.model.OWLDocumentFormat;
 import org.semanticweb.owlapi.model.OWLEntity;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyID;
+import org.semanticweb.owlapi.reasoner.InferenceType;
 import org.semanticweb.owlapi.reasoner.OWLReasoner;
 
 /** Protégé's own side: files, the selection, edits and HermiT. */
@@ -134,12 +135,8 @@ public final class Editor {
 
     /** The types, property values and superclasses that HermiT infers, or null for an inconsistent ontology. */
     public Set<String> hermit() {
-        ProtegeOWLReasonerInfo hermit = model().getOWLReasonerManager().getInstalledReasonerFactories().stream()
-                .filter(info -> info.getReasonerName().startsWith("HermiT"))
-                .findFirst()
-                .orElseThrow();
         OWLOntology active = model().getActiveOntology();
-        OWLReasoner reasoner = hermit.getReasonerFactory().createReasoner(active);
+        OWLReasoner reasoner = hermitPlugin().getReasonerFactory().createReasoner(active);
         try {
             if (!reasoner.isConsistent()) {
                 return null;
@@ -157,6 +154,22 @@ public final class Editor {
         } finally {
             reasoner.dispose();
         }
+    }
+
+    public void startHermit() {
+        model().getOWLReasonerManager().setCurrentReasonerFactoryId(hermitPlugin().getReasonerId());
+        model().getOWLReasonerManager().classifyAsynchronously(Set.of(InferenceType.CLASS_HIERARCHY));
+    }
+
+    public void stopReasoner() {
+        model().getOWLReasonerManager().killCurrentReasoner();
+    }
+
+    private ProtegeOWLReasonerInfo hermitPlugin() {
+        return model().getOWLReasonerManager().getInstalledReasonerFactories().stream()
+                .filter(info -> info.getReasonerName().startsWith("HermiT"))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Clicks the "?" button of the row that shows this text in one of Protégé's description lists. */

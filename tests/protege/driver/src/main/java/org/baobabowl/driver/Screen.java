@@ -32,6 +32,7 @@ import javax.swing.JLabel;
 import javax.swing.JMenu;
 import javax.swing.JMenuItem;
 import javax.swing.JSlider;
+import javax.swing.JSpinner;
 import javax.swing.JTabbedPane;
 import javax.swing.JTable;
 import javax.swing.MenuElement;
@@ -111,6 +112,10 @@ public final class Screen {
         Arrays.stream(Window.getWindows())
                 .filter(window -> window instanceof Dialog && window.isShowing())
                 .forEach(window -> window.dispatchEvent(new WindowEvent(window, WindowEvent.WINDOW_CLOSING)));
+    }
+
+    public void spin(String path, int value) {
+        find(path, JSpinner.class).setValue(value);
     }
 
     public void slide(String path, int value) {

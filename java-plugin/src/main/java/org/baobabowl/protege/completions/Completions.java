@@ -1,0 +1,46 @@
+package org.baobabowl.protege.completions;
+
+import com.google.gson.annotations.SerializedName;
+import java.util.List;
+import org.baobabowl.protege.model.Fact;
+import org.baobabowl.protege.service.Answer;
+import org.protege.editor.owl.model.OWLModelManager;
+
+/** The answer of `completions`. Atoms are named by their places in the list of atoms. */
+final class Completions extends Answer {
+    String count;
+    List<Atom> atoms = List.of();
+    List<Completion> completions = List.of();
+    List<Integer> always = List.of();
+    List<Integer> never = List.of();
+
+    static final class Atom {
+        String name;
+        String individual;
+
+        @SerializedName("class")
+        String type;
+
+        String property;
+        String object;
+
+        /** Empty for an uncertain axiom. */
+        String subject(OWLModelManager model) {
+            return individual == null ? "" : model.getRendering(Fact.individual(individual));
+        }
+
+        String saying(OWLModelManager model) {
+            if (individual == null) {
+                return name;
+            }
+            return (type != null ? Fact.of(individual, type) : Fact.of(individual, property, object)).saying(model);
+        }
+    }
+
+    static final class Completion {
+        @SerializedName("true")
+        List<Integer> holding;
+
+        double probability;
+    }
+}

@@ -1,0 +1,38 @@
+package org.baobabowl.protege.explanation;
+
+import java.util.List;
+import org.baobabowl.protege.service.Answer;
+
+/** The answer of any operation that explains. Each fills its own fields. */
+final class Explanation extends Answer {
+    boolean entailed;
+    boolean complete;
+    double lower;
+    double upper;
+    List<Justification> details = List.of();
+    List<Implicant> implicants = List.of();
+    List<Implicant> against = List.of();
+    List<Influence> influences = List.of();
+    List<List<Premise>> additions = List.of();
+    List<List<Premise>> repairs = List.of();
+
+    static final class Justification {
+        List<Premise> axioms;
+        Double probability;
+    }
+
+    static final class Implicant {
+        List<Premise> facts;
+        double probability;
+    }
+
+    /** A bound is null where the fact cannot have that value. */
+    static final class Influence {
+        Premise fact;
+        Double lowerIfTrue;
+        Double upperIfTrue;
+        Double lowerIfFalse;
+        Double upperIfFalse;
+        double effect;
+    }
+}

@@ -1,0 +1,136 @@
+package org.baobabowl.protege.explanation;
+
+import java.util.List;
+import org.baobabowl.protege.model.Snapshot;
+import org.baobabowl.protege.ui.Bar;
+import org.baobabowl.protege.ui.Numbers;
+import org.baobabowl.protege.ui.Palette;
+import org.baobabowl.protege.ui.Report;
+
+/** Puts an explanation into words. */
+final class Writer {
+    private final Report report;
+    private final Explanation answer;
+    private final Snapshot snapshot;
+    private final boolean aboutStatement;
+
+    Writer(Report report, Explanation answer, Snapshot snapshot, boolean aboutStatement) {
+        this.report = report;
+        this.answer = answer;
+        this.snapshot = snapshot;
+        this.aboutStatement = aboutStatement;
+    }
+
+    void justifications() {
+        if (!answer.consistent) {
+            lead("The ontology is inconsistent. Each of these sets is a contradiction, and none has an axiom to spare.");
+        } else if (!aboutStatement) {
+            lead("The ontology is consistent.");
+        } else if (answer.entailed) {
+            lead("Each of these sets entails the statement, and none has an axiom to spare.");
+        } else {
+            lead("The statement is not entailed, whichever way the uncertain facts fall. See “What is missing”.");
+        }
+        sets();
+    }
+
+    void against() {
+        if (!answer.consistent) {
+            justifications();
+            return;
+        }
+        lead(answer.entailed ? "Each of these sets rules the statement out." : "Nothing rules the statement out.");
+        sets();
+    }
+
+    void influences() {
+        if (isInconsistent()) {
+            return;
+        }
+        lead("The probability is " + new Bar(answer.lower, answer.upper, null) + ". " + (answer.influences.isEmpty()
+                ? "No uncertain fact bears on it."
+                : "This is how far each uncertain fact moves it, compared with even odds for that fact."));
+        for (Explanation.Influence influence : answer.influences) {
+            String effect = Numbers.change(influence.effect);
+            report.heading(effect + "   ", effect.equals("0") ? Palette.MUTED : influence.effect > 0 ? Palette.GOOD : Palette.BAD);
+            influence.fact.write(report, snapshot);
+            report.item().muted("If true: " + bounds(influence.lowerIfTrue, influence.upperIfTrue)
+                    + ".  If false: " + bounds(influence.lowerIfFalse, influence.upperIfFalse) + ".");
+        }
+    }
+
+    void implicants() {
+        if (isInconsistent()) {
+            return;
+        }
+        lead(answer.implicants.isEmpty() && answer.against.isEmpty()
+                ? "No uncertain facts settle the statement either way."
+                : "The smallest sets of uncertain facts that settle the statement, the most probable first.");
+        answer.implicants.forEach(set -> set("It holds if", set.probability, set.facts, "Always: the ontology alone says so."));
+        answer.against.forEach(set -> set("It fails if", set.probability, set.facts, "Always: the ontology alone says so."));
+    }
+
+    void missing() {
+        if (isInconsistent()) {
+            return;
+        }
+        if (answer.entailed) {
+            lead("Nothing is missing: the statement is entailed, at least where the uncertain facts allow it.");
+        } else if (answer.additions.isEmpty() && answer.complete) {
+            lead("No assertions or subclass axioms would entail the statement and keep the ontology consistent.");
+        } else {
+            lead("Adding any one of these sets would entail the statement and keep the ontology consistent.");
+        }
+        numbered("Addition ", answer.additions);
+    }
+
+    void repairs() {
+        if (answer.repairs.isEmpty() && answer.complete) {
+            lead("There is nothing to remove.");
+        } else {
+            lead(answer.consistent
+                    ? "Without any one of these sets, the statement no longer follows."
+                    : "Without any one of these sets, the ontology is consistent.");
+        }
+        numbered("Repair ", answer.repairs);
+    }
+
+    private boolean isInconsistent() {
+        if (!answer.consistent) {
+            lead("The ontology is inconsistent. See “Justifications” for why.");
+        }
+        return !answer.consistent;
+    }
+
+    private void lead(String sentence) {
+        report.paragraph(sentence);
+    }
+
+    private void sets() {
+        int number = 0;
+        for (Explanation.Justification found : answer.details) {
+            set("Justification " + ++number, found.probability, found.axioms, "It holds in every ontology.");
+        }
+    }
+
+    private void numbered(String title, List<List<Premise>> sets) {
+        for (int i = 0; i < sets.size(); i++) {
+            set(title + (i + 1), null, sets.get(i), "Nothing.");
+        }
+    }
+
+    private void set(String title, Double probability, List<Premise> premises, String whenEmpty) {
+        report.heading(title);
+        if (probability != null) {
+            report.muted("   probability " + Numbers.probability(probability));
+        }
+        premises.forEach(premise -> premise.write(report.item(), snapshot));
+        if (premises.isEmpty()) {
+            report.item().muted(whenEmpty);
+        }
+    }
+
+    private static String bounds(Double lower, Double upper) {
+        return lower == null ? "impossible" : new Bar(lower, upper, null).toString();
+    }
+}

@@ -1,0 +1,102 @@
+"""Why, in the Posteriors view and behind Protégé's own buttons, and the Completions view."""
+
+import pytest
+from protege.harness import command, functional, until
+
+
+def why(protege, name):
+    protege.click_cell("Posteriors", *protege.place("Posteriors", name, ""), 1)
+
+
+def page(protege, title):
+    protege.tab("Why", title)
+    until(lambda: any(end in protege.text(f"Why/{title}/Status") for end in ("Complete", "There may be more")))
+    return protege.text(f"Why/{title}/Report")
+
+
+def test_why_on_a_row_gives_every_kind_of_explanation(protege, clinic):
+    why(protege, "NeedsAdmission")
+    justified = page(protege, "Justifications")
+    assert all(words in justified for words in ("ann Type Pneumonia   (scored, 0.600)", "ann hasAge 72", "0.405"))
+    protege.click("Why/Copy as Markdown")
+    copied = protege.clipboard()
+    assert copied.startswith("# ann Type NeedsAdmission\n")
+    assert "\n- ann hasAge 72\n" in copied
+    assert "Flu" in page(protege, "Against")
+    assert "If true: 1." in page(protege, "Influences")
+    assert "It holds if   probability 0.405" in page(protege, "Implicants")
+    assert "Repair 1" in page(protege, "Repairs")
+    protege.click_word("Why", "Pneumonia")
+    until(lambda: protege.selected() == "Pneumonia")
+
+
+def test_what_is_not_entailed_says_so_and_what_is_missing(protege, clinic):
+    protege.add(functional("SubClassOf(:InsulinUser :Diabetic)"))
+    protege.click("Posteriors/Status/Refresh")
+    protege.sees("Posteriors/Status", "Exact")
+    protege.click("Posteriors/Show undetermined")
+    why(protege, "Diabetic")
+    protege.click("Posteriors/Show undetermined")
+    assert "not entailed" in page(protege, "Justifications")
+    assert "ann Type InsulinUser" in page(protege, "What is missing")
+
+
+def test_an_edit_marks_an_explanation_stale_and_restarts_nothing(protege, clinic):
+    why(protege, "Elderly")
+    before = page(protege, "Justifications")
+    protege.add(functional("ClassAssertion(:Elderly :ann)"))
+    protege.sees("Why/Justifications/Status", "has changed")
+    assert protege.text("Why/Justifications/Report") == before
+    protege.click("Why/Justifications/Status/Refresh")
+    protege.sees("Why/Justifications/Report", "Justification 2")
+
+
+def test_stop_stops(protege, clinic, pigeons):
+    protege.place("Posteriors", "Elderly", "")
+    protege.add(pigeons)
+    why(protege, "Elderly")
+    protege.click("Why/Justifications/Status/Stop")
+    protege.sees("Why/Justifications/Status", "Stopped")
+    protege.undo()
+    assert "Stopped" in protege.text("Why/Justifications/Status")
+
+
+def test_the_question_mark_is_answered_by_baobab(protege, clinic):
+    protege.add(functional("SubClassOf(:Flu :Contagious)"))
+    protege.show_tab("Entities")
+    protege.select("Flu")
+    protege.click_question_mark("OWLClassDescriptionViewComponent", "Contagious")
+    protege.choose("ExplanationDialog", "Baobab")
+    justified = page(protege, "Justifications")
+    assert "Flu SubClassOf Contagious" in justified
+    assert "Contagious EquivalentTo Cold or Flu" in justified
+
+
+def test_an_inconsistency_is_explained_from_the_reasoner_menu_and_from_the_view(protege, clinic):
+    protege.add(functional("ClassAssertion(:Child :ann)"))
+    protege.start_hermit()
+    protege.click("Help for inconsistent ontologies/Baobab")
+    protege.click("Help for inconsistent ontologies/Explain")
+    assert "ann Type Child" in page(protege, "Justifications")
+    protege.close_dialogs()
+    protege.stop_reasoner()
+
+    protege.undo()
+    protege.set_score("Flu", "1")
+    protege.set_score("Cold", "1")
+    protege.click("Posteriors/Status/Why?")
+    assert "ann Type Cold   (scored, 1)" in page(protege, "Justifications")
+    assert "Repair 3" in page(protege, "Repairs")
+
+
+def test_completions_are_the_commands(protege, clinic, examples):
+    expected = command("completions", clinic, "--scores", examples / "clinic-scores.csv", "--atoms", "scored")
+    protege.view("Completions")
+    protege.sees("Completions", f"{int(expected['count']):,} completions of 13 atoms")
+    rows = until(lambda: len(table := protege.table("Completions")) == 20 and table)
+    assert rows[0]["What holds"] == "ann: Cough, Fever, Pneumonia;  bob: Cold, Cough;  eve: Fever, Flu"
+    probabilities = [completion["probability"] for completion in expected["completions"]]
+    assert [float(row["Probability"]) for row in rows[:10]] == pytest.approx(probabilities, abs=5e-4)
+    protege.choose("Completions/Scope", "the selected individual's classes")
+    assert "Elderly" in protege.sees("Completions", "atoms for ann")
+    protege.choose("Completions/Scope", "the uncertain facts")

@@ -1,0 +1,69 @@
+"""From a table or data properties to learned probabilities, as evidence and posteriors."""
+
+import shutil
+
+import pytest
+from protege.harness import until
+
+pytest.importorskip("torch")
+
+
+def learned(protege, individual):
+    rows = protege.table("Learning")
+    return {row["Class"]: row["Posterior"] for row in rows if row["Individual"] == individual}
+
+
+def likeliest(posteriors, among):
+    return max(among, key=lambda name: float(posteriors[name].lstrip("<>")))
+
+
+def choose_table(protege, path):
+    protege.click("Learning/Browse")
+    protege.choose_file(path)
+    protege.sees("Learning/Browse", path.name)
+
+
+def test_a_network_trained_on_a_table_gives_evidence_for_new_individuals(protege, examples, tmp_path):
+    protege.open(shutil.copy(examples / "zoo.ofn", tmp_path))
+    before = protege.contents()
+    protege.view("Learning")
+    choose_table(protege, examples / "zoo-animals.csv")
+    protege.click("Learning/Classes/Add…")
+    protege.pick("OWLClassSelectorPanel", ["Cat"])
+    protege.click("Classes to learn/Add")
+    protege.spin("Learning/Epochs", 40)
+    protege.click("Learning/Train…")
+    protege.choose_file(tmp_path / "zoo.safetensors")
+    protege.sees("Learning/Status", "from zoo.safetensors")
+    assert "held out" in protege.text("Learning/Training")
+
+    choose_table(protege, examples / "zoo-arrivals.csv")
+    protege.click("Learning/Load checkpoint…")
+    protege.choose_file(tmp_path / "zoo.safetensors")
+    tom = until(lambda: learned(protege, "tom"))
+    assert likeliest(tom, ["Cat", "Dog", "Bird"]) == "Cat"
+    protege.click("Learning/Use as evidence")
+    protege.select("tom")
+    protege.place("Evidence", "Cat", "Score")
+    protege.view("Posteriors")
+    protege.shows("Posteriors", "Posterior", tom)
+    protege.undo()
+    assert protege.contents() == before
+
+
+def test_a_network_learns_from_the_individuals_data_properties(protege, examples, tmp_path):
+    protege.open(shutil.copy(examples / "zoo.ofn", tmp_path))
+    weights = {"Bird": 1, "Dog": 20}
+    facts = [
+        f'ClassAssertion(:{kind} :{kind}{n}) DataPropertyAssertion(:weight :{kind}{n} "{weight + n / 10}"^^xsd:double)'
+        for kind, weight in weights.items()
+        for n in range(15)
+    ]
+    stray = 'DataPropertyAssertion(:weight :stray "21"^^xsd:double)'
+    protege.add(f"Prefix(:=<urn:baobab-owl:zoo#>) Ontology({' '.join(facts)} {stray})")
+    protege.view("Learning")
+    protege.click("Learning/The individuals' data properties")
+    protege.spin("Learning/Epochs", 40)
+    protege.click("Learning/Train…")
+    protege.choose_file(tmp_path / "weights.safetensors")
+    assert likeliest(until(lambda: learned(protege, "stray")), weights) == "Dog"
