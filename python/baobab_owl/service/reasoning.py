@@ -26,7 +26,7 @@ class Check(Question, tag="check", kw_only=True):
     """Can the ontology be compiled, how exactly, and if not, why not."""
 
     anytime: ClassVar[bool] = True
-    patience: ClassVar[float | None] = 20.0
+    patience: ClassVar[float | None] = 60.0
     repeatable: ClassVar[bool] = True
 
     def run(self, workspace: Workspace) -> Iterator[CheckResult]:

@@ -72,6 +72,9 @@ class Request(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, tag_fiel
     repeatable: ClassVar[bool] = False
     """Whether the results depend on the request and its sources alone, so that they may be kept."""
 
+    cheaper: ClassVar[str] = ""
+    """How to need less time and memory."""
+
     def run(self, workspace: "Workspace") -> Iterator[Any]:
         """Yield ever more complete results."""
         raise NotImplementedError
@@ -120,6 +123,8 @@ class Selection(Question, kw_only=True):
 
     individuals: list[str] = []
     classes: list[str] = []
+
+    cheaper: ClassVar[str] = "ask about fewer individuals or classes; `check` names what costs most"
 
 
 class Inline(msgspec.Struct, forbid_unknown_fields=True):

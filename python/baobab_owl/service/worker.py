@@ -127,10 +127,8 @@ class _Budget:
 
     def _exceeded(self, limit: str, option: str) -> OverBudget:
         where = f" ({self.progress.stage})" if self.progress else ""
-        return OverBudget(
-            f"stopped at {limit}{where}. Raise --{option}, ask about fewer individuals or classes, "
-            "or run `check` to see what costs most"
-        )
+        otherwise = f", or {self._request.cheaper}" if self._request.cheaper else ""
+        return OverBudget(f"stopped at {limit}{where}. Raise --{option}{otherwise}")
 
 
 def _memory_limit(request: Request) -> float:
