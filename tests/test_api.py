@@ -56,6 +56,13 @@ def test_compile_returns_the_circuit_and_reports_progress(ontology):
     assert "Reading" in heard[0].stage
 
 
+def test_blocks_hold_the_rows(ontology):
+    head, blocks = baobab_owl.query_blocks(ontology, scores=FLU)
+    meanwhile = baobab_owl.query(ontology, scores=FLU)
+    assert head.log_mass == meanwhile.log_mass
+    assert [row for block in blocks for row in block.rows()] == meanwhile.results != []
+
+
 def test_check(ontology):
     result = baobab_owl.check(ontology, given="Tall SubClassOf Flu and Cold")
     assert (result.compilable, result.unsatisfiable_classes) == (True, [ward.NS + "Tall"])

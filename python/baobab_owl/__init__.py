@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from baobab_owl.api import check as check
     from baobab_owl.api import compile as compile
     from baobab_owl.api import query as query
+    from baobab_owl.api import query_blocks as query_blocks
     from baobab_owl.errors import BaobabError as BaobabError
     from baobab_owl.errors import InputError as InputError
     from baobab_owl.errors import OverBudget as OverBudget
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
-    **dict.fromkeys(["annotate", "check", "compile", "query"], "api"),
+    **dict.fromkeys(["annotate", "check", "compile", "query", "query_blocks"], "api"),
     **dict.fromkeys(["BaobabError", "InputError", "OverBudget"], "errors"),
     "shutdown": "service.calls",
     "Source": "service.requests",

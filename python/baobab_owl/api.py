@@ -17,12 +17,13 @@ import msgspec
 
 from baobab_owl.circuit.saved import SavedCircuit
 from baobab_owl.errors import InputError, Location
-from baobab_owl.inference.results import CheckResult, CompileResult, QueryResult
+from baobab_owl.inference.results import Block, CheckResult, CompileResult, QueryResult
 from baobab_owl.progress import Listener
 from baobab_owl.service import calls
 from baobab_owl.service.operations import build, operation
-from baobab_owl.service.reasoning import Compile
+from baobab_owl.service.reasoning import Compile, Query
 from baobab_owl.service.requests import Atoms, Request, Source
+from baobab_owl.service.tasks import json_results
 
 if TYPE_CHECKING:
     import owlready2
@@ -96,7 +97,18 @@ def query(
 ) -> QueryResult:
     """Bounds on the probability of class memberships, or of an axiom. A changed probability recompiles nothing."""
     fields = {"individuals": individuals, "classes": classes, "axiom": axiom, "at_least": at_least}
-    return cast(QueryResult, _ask("query", ontologies, options, **fields))
+    request = _request("query", ontologies, options, **fields)
+    # Many rows cross as JSON several times faster than pickled.
+    return msgspec.json.decode(calls.call(request, options.get("progress"), json_results), type=QueryResult)
+
+
+def query_blocks(
+    *ontologies: OntologySource, individuals: Texts = (), classes: Texts = (), **options: Unpack[Options]
+) -> tuple[QueryResult, Iterator[Block]]:
+    """As `query`, for answers too large to hold: the class memberships come apart, as arrays, when they are taken."""
+    request = _request("query", ontologies, options, individuals=individuals, classes=classes)
+    items = calls.stream(request, Query.in_blocks, options.get("progress"))
+    return cast(QueryResult, next(items)), cast(Iterator[Block], items)
 
 
 def annotate(

@@ -134,6 +134,12 @@ def test_over_budget_is_status_3(option, value, limit):
     assert f"{limit} limit" in done.stderr
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+def test_it_runs_in_a_small_address_space():
+    limited = ["sh", "-c", 'ulimit -v 1000000; exec "$@"', "sh", *COMMAND]
+    subprocess.run([*limited, "query", "ward.ofn", "--scores", "scores.csv"], check=True, timeout=120)
+
+
 @posix
 def test_progress_shows_on_a_terminal_and_ctrl_c_leaves_nothing():
     screen, terminal = os.openpty()

@@ -8,6 +8,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from baobab_owl import __version__
 
@@ -27,14 +28,17 @@ _STATUSES = """exit status:
   0 answered, 1 the answer is no, 2 bad input, 3 over budget, 4 a fault in Baobab, 130 interrupted"""
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
         name = words[0] if words and words[0] in COMMANDS else _overview().parse_args(words[:1]).command
         command = import_module(f"{__name__}.{name}")
-        parser = argparse.ArgumentParser(
-            f"baobab-owl {name}", description=f"{COMMANDS[name]}.".capitalize(), allow_abbrev=False
-        )
+        parser = _Parser(f"baobab-owl {name}", description=f"{COMMANDS[name]}.".capitalize(), allow_abbrev=False)
         command.arguments(parser)
         options = vars(parser.parse_intermixed_args(words[1:]))
         from baobab_owl.cli.running import run

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from baobab_owl.circuit.saved import SavedCircuit
     from baobab_owl.inference.compile import Compiled
     from baobab_owl.inference.query import Plan
-    from baobab_owl.inference.results import CheckResult, CompileResult, QueryResult, Row
+    from baobab_owl.inference.results import Block, CheckResult, CompileResult, QueryResult, Row
     from baobab_owl.owl import model as m
     from baobab_owl.owl.knowledge import KnowledgeBase
 
@@ -97,6 +97,12 @@ class Query(Selection, tag="query", kw_only=True):
         result = query_axiom(kb, parse_axiom(self.axiom, kb.names), self.axiom)
         yield msgspec.structs.replace(result, results=[row for row in result.results if row.lower >= self.at_least])
 
+    def in_blocks(self, workspace: Workspace) -> Iterator[QueryResult | Block]:
+        """The answer without its class memberships, and then those."""
+        head, blocks = posterior_blocks(self, workspace, self.at_least)
+        yield head
+        yield from blocks
+
     def streamed(self, workspace: Workspace) -> tuple[QueryResult, Iterator[Row]]:
         """The answer, and all its rows apart from it, made as they are taken."""
         if self.axiom is not None:
@@ -105,10 +111,15 @@ class Query(Selection, tag="query", kw_only=True):
         return posterior_rows(self, workspace, self.at_least)
 
 
-def posterior_rows(question: Selection, workspace: Workspace, at_least: float) -> tuple[QueryResult, Iterator[Row]]:
+def posterior_blocks(question: Selection, workspace: Workspace, at_least: float) -> tuple[QueryResult, Iterator[Block]]:
     plan, reused = _plan(question, workspace, at_least)
     head, blocks = plan.stream(workspace.knowledge_base(question), at_least)
     head.reused = reused
+    return head, blocks
+
+
+def posterior_rows(question: Selection, workspace: Workspace, at_least: float) -> tuple[QueryResult, Iterator[Row]]:
+    head, blocks = posterior_blocks(question, workspace, at_least)
     return head, chain(chain.from_iterable(block.rows(at_least) for block in blocks), head.results)
 
 

@@ -22,8 +22,6 @@ View = Callable[[Any, Workspace], Iterator[T]]
 
 Message = tuple[Literal["progress", "item", "done", "error"], Any]
 
-# PySDD takes 48 KB of stack for each level of a vtree. Python on Windows allows less than 256 MB.
-_STACK_BYTES = (255 if sys.platform == "win32" else 1024) << 20
 _RECURSION_LIMIT = 200_000
 _PROGRESS_SECONDS = 0.05
 _STAGES_PER_INTERVAL = 10
@@ -53,11 +51,21 @@ def main(tasks: IO[bytes], replies: IO[bytes]) -> None:
     gc.set_threshold(200_000, 20, 50)
     sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(_RECURSION_LIMIT)
-    usual = threading.stack_size(_STACK_BYTES)
+    usual = threading.stack_size(_stack_megabytes() << 20)
     thread = threading.Thread(target=_serve, args=(tasks, replies), daemon=True)
     thread.start()
     threading.stack_size(usual)
     thread.join()
+
+
+def _stack_megabytes() -> int:
+    """PySDD takes 48 KB of stack for each level of a vtree. Only the part that is used becomes resident."""
+    if sys.platform == "win32":
+        return 255  # the most that Python allows
+    import resource
+
+    limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    return min([1024, *((limit >> 20) // 8 for limit in limits if limit != resource.RLIM_INFINITY)])
 
 
 def _serve(tasks: IO[bytes], replies: IO[bytes]) -> None:
@@ -68,15 +76,16 @@ def _serve(tasks: IO[bytes], replies: IO[bytes]) -> None:
     workspace = Workspace()
     while tasks.peek(1):  # type: ignore[attr-defined]
         task: Task = pickle.load(tasks)
+        ending: Message = ("done", None)
         try:
             os.chdir(task.folder)
             with progress.listening(_Throttle(send)), cache.enabled(task.request.cache):
                 for item in workspace.replayed(task.request, task.view):
                     send(("item", item))
         except Exception as error:
-            send(("error", _expected(error)))
-        else:
-            send(("done", None))
+            ending = ("error", _expected(error))
+        os.chdir(os.sep)  # Windows cannot delete a folder that an idle worker is in
+        send(ending)
 
 
 def _expected(error: Exception) -> BaobabError:

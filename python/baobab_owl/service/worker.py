@@ -25,6 +25,8 @@ T = TypeVar("T")
 
 _POLL_SECONDS = 0.05
 _DEFAULT_MEMORY_SHARE = 0.75
+_UNMEASURED_SECONDS = 0.5
+"""Nothing fills the machine this soon, and a quick command is spared the measuring."""
 _UNREAD_MESSAGES = 8
 
 
@@ -109,7 +111,8 @@ class _Budget:
         self.progress: Progress | None = None
         self._request = request
         self._seconds = request.timeout
-        self._start = self._measured = time.monotonic()
+        self._start = time.monotonic()
+        self._measured = self._start + (0 if request.memory else _UNMEASURED_SECONDS)
 
     def resume(self, paused: float) -> None:
         self._start += paused
@@ -132,11 +135,11 @@ class _Budget:
 
 
 def _memory_limit(request: Request) -> float:
-    return request.memory or _DEFAULT_MEMORY_SHARE * machine_megabytes()
+    return request.memory or _DEFAULT_MEMORY_SHARE * _machine_megabytes()
 
 
 @cache
-def machine_megabytes() -> float:
+def _machine_megabytes() -> float:
     import psutil
 
     return psutil.virtual_memory().total / (1 << 20)

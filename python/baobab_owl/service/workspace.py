@@ -83,8 +83,8 @@ class Workspace:
             else:
                 started = time.monotonic()
                 plan, reused = Plan(kb, individuals, classes, entailed_only=entailed_only), False
-                if question.reusable():
-                    _store_if_slow(key, plan, started)
+                if question.reusable() and _slow(started):
+                    cache.put(key, pickle.dumps(plan))
         self._plans = [(shape, plan), *(entry for entry in self._plans if entry[1] is not plan)][:_KEPT]
         return plan, reused
 
@@ -115,8 +115,8 @@ class Workspace:
             if size <= _LARGEST_REPLAY_BYTES:
                 items.append(pickle.dumps(item))
                 size += len(items[-1])
-        if size <= _LARGEST_REPLAY_BYTES and key == _question_key(question, label):
-            _store_if_slow(key, (self._loaded(question).files, items), started)
+        if _slow(started) and size <= _LARGEST_REPLAY_BYTES and key == _question_key(question, label):
+            cache.put(key, pickle.dumps((self._loaded(question).files, items)))
 
     def _loaded(self, question: Question) -> _Loaded:
         if self._current and self._current[0] is question:
@@ -133,8 +133,8 @@ class Workspace:
             loaded = _read(question, key)
             if key != _ontology_key(question):  # it changed while it was being read
                 reusable, loaded.key = False, os.urandom(16).hex()
-            if reusable:
-                _store_if_slow(key, loaded, started)
+            if reusable and _slow(started):
+                cache.put(key, pickle.dumps(loaded))
         if reusable:
             self._ontologies = dict([*self._ontologies.items(), (key, loaded)][-_KEPT:])
         self._current = question, loaded
@@ -232,6 +232,5 @@ def _score_shape(kb: KnowledgeBase) -> str:
     return digest.hexdigest()
 
 
-def _store_if_slow(key: str, value: object, started: float) -> None:
-    if time.monotonic() - started >= _WORTH_STORING_SECONDS:
-        cache.put(key, pickle.dumps(value))
+def _slow(started: float) -> bool:
+    return time.monotonic() - started >= _WORTH_STORING_SECONDS
