@@ -1,14 +1,15 @@
 # Every target makes .venv first if it has to, with uv where that is installed and with pip otherwise.
-PYTHON ?= python3
+PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 VENV := .venv
 BIN := $(VENV)/bin
 PYTEST_FLAGS ?= -n 2 --dist loadfile
 
 ifneq ($(shell command -v uv),)
-CREATE := uv venv --quiet --python ">=3.11" $(VENV)
+CREATE = uv venv --quiet --python $(or $(PYTHON),3.13) $(VENV)
 INSTALL := uv pip install --quiet --compile-bytecode --python $(BIN)/python
 else
-CREATE := $(PYTHON) -m venv $(VENV)
+CREATE = $(or $(PYTHON),$(error Baobab needs Python 3.11 or later, or uv)) -m venv $(VENV)
 INSTALL := $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install --quiet "pip>=25.1" \
 	&& $(BIN)/python -m pip install --quiet
 endif

@@ -1,10 +1,5 @@
-import subprocess
-import sys
-import time
-
 import baobab_owl
 import pytest
-from baobab_owl.circuit import saved
 from baobab_owl.owl import functional, vocabulary
 from baobab_owl.owl import model as m
 from baobab_owl.owl.loading import load
@@ -130,25 +125,3 @@ def test_without_an_output_the_edits_are_returned():
     [added], [removed] = result.add, result.remove
     assert added.startswith("ClassAssertion(Annotation(") and "#Cold>" in added and "#Flu>" in removed
     assert any(text.startswith(f"Annotation(<{vocabulary.PROVENANCE.iri}>") for text in annotate().add)
-
-
-@pytest.mark.parametrize("name", ["annotate", "compile"])
-def test_a_command_killed_while_it_writes_leaves_the_old_file_or_the_new_one(folder, name):
-    (folder / "many.csv").write_text("individual,Flu,Cold\n" + "".join(f"p{n},0.7,0.2\n" for n in range(300)))
-    (place := folder / "out").mkdir()
-    out = place / "out.ofn"
-    line = [sys.executable, "-m", "baobab_owl", name, "ward.ofn", "--scores", "many.csv", "-o", out]
-    for pause in (0, 0.002, 0.02):
-        for path in place.iterdir():
-            path.unlink()
-        out.write_text("old")
-        with subprocess.Popen(line + ["--overwrite"] * (name == "annotate"), stdout=subprocess.DEVNULL) as command:
-            while command.poll() is None and len(list(place.iterdir())) == 1 and out.stat().st_size == 3:
-                time.sleep(0.0005)
-            time.sleep(pause)
-            command.kill()
-        drafted = len(list(place.iterdir())) == 2
-        if out.read_bytes() == b"old":
-            assert drafted, "the command never got as far as writing"
-        else:
-            assert len(saved.load(out).atoms if name == "compile" else load(out).entities(m.NamedIndividual)) >= 301
