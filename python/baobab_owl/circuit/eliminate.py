@@ -1,56 +1,81 @@
-"""Stage 5: helper atoms are resolved away for as long as that does not make the clauses more.
+"""Stage 5: helper atoms leave the clauses, which keep their models on the shown atoms.
 
-What remains has the same models on the shown atoms. The clauses that an atom took with it are kept, since they are
-all that is needed to ask later when that atom can be true, or false.
+First go the helpers that leave no trace, such as definitions that nothing uses, or only pass a literal on. Of the rest, those that the shown
+atoms determine are set aside with their definitions, to be compiled directly. Then others are resolved away for as
+long as that does not make the clauses more. The clauses that an atom took with it are kept, since they are all that
+is needed to ask later when that atom can be true, or false.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from heapq import heapify, heappop, heappush
+
+from pysat.solvers import Minisat22
 
 from baobab_owl.progress import report
 
 Clause = frozenset[int]
+Owners = Callable[[int], tuple[int, ...]]
+"""The individuals that an atom is about."""
+Growth = Callable[[int, set[int]], int | None]
+"""For an atom and its neighbours, how many more clauses than before its elimination may leave. None: no new clause."""
 
 PROPAGATION = 400
 """How many clauses are looked at to show that a resolvent says nothing new."""
+LOCAL_GROWTH = 100
+"""How many clauses may be gained by eliminating an atom whose clauses are all about its own individual."""
 PRODUCT = 600
 """How many resolvents of one atom are worth looking at."""
 
 
 class Eliminator:
-    def __init__(self, clauses: Iterable[Clause], shown: Set[int]) -> None:
+    def __init__(self, clauses: Iterable[Clause], shown: Set[int], counting: Set[int], owners: Owners) -> None:
+        """A counter, made of `counting` atoms, goes without a trace or stays whole."""
+        self.clauses: dict[Clause, None] = {}
         self.removed: dict[int, list[Clause]] = {}
         """For each literal of an eliminated atom, the clauses that it was in at that moment."""
-        self._shown = shown
+        self.definitions: dict[int, list[Clause]] = {}
+        """An atom is false exactly if these clauses hold. They have only shown, counted and earlier defined atoms."""
+        self._owners = owners
         self._occurs: defaultdict[int, dict[Clause, None]] = defaultdict(dict)
-        self.clauses: dict[Clause, None] = {}
         for clause in clauses:
             self._add(clause)
-        hidden = {abs(literal) for literal in self._occurs} - shown
-        queue = [(self._cost(atom), -atom) for atom in hidden]
-        heapify(queue)
-        waiting = set(hidden)
-        while queue:
-            cost, atom = heappop(queue)
-            if -atom in self.removed or -atom not in waiting:
-                continue
-            if cost != (now := self._cost(-atom)):
-                heappush(queue, (now, atom))
-                continue
-            waiting.discard(-atom)
-            if self._eliminate(-atom):
-                report("Eliminating helper atoms", len(self.removed) // 2, len(hidden))
-                touched = {
-                    abs(literal) for sign in (1, -1) for clause in self.removed[sign * atom] for literal in clause
-                }
-                for other in touched - shown - {-atom}:
-                    waiting.add(other)
-                    heappush(queue, (self._cost(other), -other))
+        self._resolve(shown, lambda atom, near: 0 if self._is_relay(atom) and counting.isdisjoint(near) else None)
+        hubs = {owners(atom)[:1] for atom in counting}
+        self.counted = sorted(
+            atom for atom in self._neighbours(counting) - counting - shown if owners(atom) not in hubs
+        )
+        """The helpers that a remaining counter counts. They are compiled like shown atoms, and quantified afterwards."""
+        self._define({*shown, *self.counted})
+        kept = {*shown, *self.counted, *self.definitions}
 
-    def _cost(self, atom: int) -> int:
-        positive, negative = len(self._occurs[atom]), len(self._occurs[-atom])
-        return positive * negative - positive - negative if positive and negative else -2
+        def growth(local: int) -> Growth:
+            def allowed(atom: int, neighbours: set[int]) -> int | None:
+                if not counting.isdisjoint(neighbours):
+                    return None
+                own = set(owners(atom))
+                return local if local and all(not own.isdisjoint(owners(other)) for other in neighbours) else 0
+
+            return allowed
+
+        self._resolve(kept, growth(0))
+        self._resolve(kept, growth(LOCAL_GROWTH))
+
+    def is_local(self, clause: Clause) -> bool:
+        """Whether the clause is about one individual, and not through a definition about others."""
+        atoms = set(map(abs, clause))
+        return atoms.isdisjoint(self.definitions) and len(set(map(self._owners, atoms))) == 1
+
+    def _neighbours(self, atoms: Iterable[int]) -> set[int]:
+        clauses = (clause for atom in atoms for literal in (atom, -atom) for clause in self._occurs[literal])
+        return set(map(abs, frozenset().union(*clauses)))
+
+    def _hidden(self, shown: Set[int]) -> set[int]:
+        return {abs(literal) for literal, clauses in self._occurs.items() if clauses} - shown
+
+    def _is_relay(self, atom: int) -> bool:
+        """Whether the atom has one cause or one effect, a single literal, which can take its place."""
+        return any(len(side := self._occurs[literal]) == 1 and len(next(iter(side))) == 2 for literal in (atom, -atom))
 
     def _add(self, clause: Clause) -> None:
         self.clauses[clause] = None
@@ -62,9 +87,51 @@ class Eliminator:
         for literal in clause:
             del self._occurs[literal][clause]
 
-    def _eliminate(self, atom: int) -> bool:
+    def _define(self, known: set[int]) -> None:
+        waiting = dict.fromkeys(sorted(self._hidden(known), reverse=True))
+        while waiting:
+            atom, _ = waiting.popitem()
+            known.add(atom)
+            positive, negative = (
+                [clause for clause in self._occurs[literal] if known.issuperset(map(abs, clause))]
+                for literal in (atom, -atom)
+            )
+            if definition := _definition(atom, positive, negative):
+                waiting |= dict.fromkeys(sorted(self._neighbours([atom]) - known))
+                self.definitions[atom] = [clause - {atom} for clause in definition]
+                for clause in definition:
+                    self._remove(clause)
+            else:
+                known.remove(atom)
+
+    def _resolve(self, shown: Set[int], growth: Growth) -> None:
+        waiting = self._hidden(shown)
+        queue = [(self._cost(atom), -atom) for atom in waiting]
+        heapify(queue)
+        total = len(waiting) + len(self.removed) // 2
+        while queue:
+            cost, negated = heappop(queue)
+            if (atom := -negated) not in waiting:
+                continue
+            if cost != (now := self._cost(atom)):
+                heappush(queue, (now, negated))
+                continue
+            waiting.remove(atom)
+            neighbours = self._neighbours([atom])
+            if self._eliminate(atom, growth(atom, neighbours)):
+                report("Eliminating helper atoms", len(self.removed) // 2, total)
+                for other in neighbours - shown - waiting - {atom}:
+                    waiting.add(other)
+                    heappush(queue, (self._cost(other), -other))
+
+    def _cost(self, atom: int) -> int:
+        positive, negative = len(self._occurs[atom]), len(self._occurs[-atom])
+        return positive * negative - positive - negative if positive and negative else -2
+
+    def _eliminate(self, atom: int, growth: int | None) -> bool:
         positive, negative = list(self._occurs[atom]), list(self._occurs[-atom])
-        if len(positive) * len(negative) > max(PRODUCT, len(positive) + len(negative)):
+        old = positive + negative
+        if len(positive) * len(negative) > max(PRODUCT + 20 * (growth or 0), len(old)):
             return False
         resolvents: dict[Clause, None] = {}
         for first in positive:
@@ -72,19 +139,19 @@ class Eliminator:
             for second in negative:
                 if opposite.isdisjoint(second):
                     resolvents[(first | second) - {atom, -atom}] = None
-        for clause in (*positive, *negative):
+        for clause in old:
             self._remove(clause)
         added: list[Clause] = []
         for resolvent in sorted(resolvents, key=len):
             if resolvent not in self.clauses and not self._follows(resolvent):
-                added.append(resolvent)
-                self._add(resolvent)
-                if len(added) > len(positive) + len(negative):
+                if len(added) == (0 if growth is None else len(old) + growth):
                     for clause in added:
                         self._remove(clause)
-                    for clause in (*positive, *negative):
+                    for clause in old:
                         self._add(clause)
                     return False
+                added.append(resolvent)
+                self._add(resolvent)
         self.removed[atom], self.removed[-atom] = positive, negative
         return True
 
@@ -107,3 +174,21 @@ class Eliminator:
                         false.add(-unit)
                         queue.append(-unit)
         return False
+
+
+def _definition(atom: int, positive: list[Clause], negative: list[Clause]) -> list[Clause]:
+    """If these clauses always force the atom one way or the other, the positive ones that take part in that."""
+    if not positive or {-literal for clause in positive for literal in clause}.isdisjoint(
+        literal for clause in negative for literal in clause if literal != -atom
+    ):
+        return []
+    numbers: dict[int, int] = {}
+    first = len(positive) + 1
+    with Minisat22() as solver:
+        for switch, clause in enumerate((*positive, *negative), 1):
+            rest = [(abs(literal), literal > 0) for literal in clause if abs(literal) != atom]
+            renamed = [numbers.setdefault(other, first + len(numbers)) * (1 if sign else -1) for other, sign in rest]
+            solver.add_clause(renamed + [-switch] * (switch < first))
+        if solver.solve(range(1, first)):
+            return []
+        return [positive[switch - 1] for switch in sorted(solver.get_core() or ())]

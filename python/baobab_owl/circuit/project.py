@@ -25,13 +25,23 @@ NO_HELPERS: Clause = frozenset()
 
 
 class Projection:
-    def __init__(self, diagrams: Diagrams, clauses: Iterable[Clause]) -> None:
+    def __init__(self, diagrams: Diagrams, eliminator: Eliminator, more: Iterable[SddNode]) -> None:
+        """`more` are further constraints on the shown atoms."""
         self._diagrams = diagrams
-        eliminator = Eliminator(clauses, diagrams.numbers.keys())
         self._plain = eliminator.removed
+        self._values = {sign * atom: diagrams.literal(sign * atom) for atom in diagrams.numbers for sign in (1, -1)}
+        for atom, clauses in eliminator.definitions.items():
+            self._values[-atom] = diagrams.all_of(self._mixed(clause)[1] for clause in clauses)
+            self._values[atom] = ~self._values[-atom]
         resolution = _Resolution(diagrams, map(self._mixed, eliminator.clauses), announce=True)
-        self.factors = resolution.factors
-        """The projection of the clauses is the conjunction of these."""
+        report("Compiling")
+        factors = [*more, *resolution.factors]
+        entangled = [factor for factor in factors if diagrams.has_hidden(factor)]
+        # Each individual's own clauses keep what is conjoined with them small.
+        own = (self._mixed(clause) for clause in eliminator.clauses if entangled and eliminator.is_local(clause))
+        self._entangled = diagrams.all_of([*entangled, *(shown for helpers, shown in own if not helpers)])
+        plain = [factor for factor in factors if not diagrams.has_hidden(factor)]
+        self.permitted = diagrams.all_of([*plain, diagrams.forget(self._entangled)])
         self._removed = resolution.removed
         self._under: dict[int, SddNode] = {}
         self._cones: dict[int, tuple[int, int]] = {}
@@ -39,8 +49,8 @@ class Projection:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 2 * (len(self._plain) + len(self._removed))))
 
     def _mixed(self, clause: Clause) -> Mixed:
-        shown = [literal for literal in clause if abs(literal) in self._diagrams.numbers]
-        return clause.difference(shown), self._diagrams.clause(shown)
+        shown = [literal for literal in clause if literal in self._values]
+        return clause.difference(shown), self._diagrams.any_of([self._values[literal] for literal in shown])
 
     def _demands(self, literal: int) -> list[Mixed]:
         """What must hold if the literal does."""
@@ -59,11 +69,17 @@ class Projection:
             self._cones[literal] = true, false
         return self._cones[literal]
 
-    def under(self, literal: int) -> SddNode:
-        """Among the assignments that the clauses permit, those that they permit with this literal true."""
+    def permitted_with(self, literal: int) -> SddNode:
+        condition = self._under_literal(literal)
+        if self._diagrams.has_hidden(condition):
+            condition = self._diagrams.forget(self._entangled & condition)
+        return self.permitted & condition
+
+    def _under_literal(self, literal: int) -> SddNode:
+        """What the literal adds to the clauses."""
         diagrams = self._diagrams
-        if abs(literal) in diagrams.numbers:
-            return diagrams.literal(literal)
+        if literal in self._values:
+            return self._values[literal]
         if literal not in self._under:
             true, false = self._cone(literal)
             disputed = true & false
@@ -77,7 +93,7 @@ class Projection:
                             if other != -holding and other not in reached:
                                 reached.append(other)
                         else:
-                            settled.append(self.under(other))
+                            settled.append(self._under_literal(other))
                     clauses.append((frozenset(kept), diagrams.any_of(settled)))
             self._under[literal] = diagrams.all_of(_Resolution(diagrams, clauses).factors)
         return self._under[literal]

@@ -4,6 +4,7 @@ PySDD cannot be interrupted and ends the process on an error, so callers that mu
 a worker.
 """
 
+from array import array
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -18,13 +19,16 @@ GARBAGE = 400_000
 
 
 class Diagrams:
-    """Boolean functions over some atoms. The manager's variable i + 1 is `variables[i]`."""
+    """Boolean functions over some atoms. The manager's variables are the shown atoms in order, then the hidden."""
 
-    def __init__(self, variables: Sequence[int], shape: vtree.Shape | None) -> None:
-        self.numbers = {atom: number for number, atom in enumerate(variables, 1)}
+    def __init__(self, shown: Sequence[int], shape: vtree.Shape | None, hidden: Sequence[int] = ()) -> None:
+        self.shown, self.shape = shown, shape
+        self.numbers = {atom: number for number, atom in enumerate((*shown, *hidden), 1)}
         self.manager = _constants() if shape is None else self._manager(shape)
         self.true: SddNode = self.manager.true()
         self.false: SddNode = self.manager.false()
+        self._supports: dict[int, int] = {}
+        self._hidden = sum(self._support(self.literal(atom)) for atom in hidden)
         self._depth: dict[int, int] = {}
         stack = [(self.manager.vtree(), 0)]
         while stack:
@@ -41,9 +45,6 @@ class Diagrams:
 
     def literal(self, literal: int) -> SddNode:
         return self.manager.literal(self.numbers[literal] if literal > 0 else -self.numbers[-literal])
-
-    def clause(self, literals: Iterable[int]) -> SddNode:
-        return self.any_of(map(self.literal, literals))
 
     def any_of(self, nodes: Iterable[SddNode]) -> SddNode:
         nodes = list(nodes)
@@ -67,9 +68,23 @@ class Diagrams:
             depth, below = -1 if position is None else self._depth[position], self.true
             while stack and stack[-1][0] >= depth:
                 _, left, own = stack.pop()
-                below = self._in_turn(left & below, sorted(own, key=SddNode.size) if len(own) > 2 else own)
+                below &= left
+                below = self._in_turn(below, self._grouped(below, own) if len(own) > 8 else own)
             stack.append((depth, below, at.get(position, [])))  # type: ignore[arg-type]
         return stack[0][1]
+
+    def _grouped(self, context: SddNode, nodes: list[SddNode]) -> list[SddNode]:
+        """Conjoin the functions of one vtree node that have the same last variable on its left, smallest group first.
+
+        On a hub that is a class with its whole definition. Half of each definition would permit far more than all do.
+        """
+        left = (1 << nodes[0].vtree().position()) - 1
+        groups: dict[int, list[SddNode]] = {}
+        for node in nodes:
+            groups.setdefault((self._support(node) & left).bit_length(), []).append(node)
+        return sorted(
+            (self._in_turn(context, sorted(group, key=SddNode.size)) for group in groups.values()), key=SddNode.size
+        )
 
     def _in_turn(self, result: SddNode, nodes: Iterable[SddNode]) -> SddNode:
         for node in nodes:
@@ -86,12 +101,31 @@ class Diagrams:
 
         return halves(sorted(map(self.literal, atoms), key=lambda node: node.vtree().position()))[1]
 
+    def has_hidden(self, node: SddNode) -> bool:
+        return bool(self._hidden and self._hidden & self._support(node))
+
+    def _support(self, node: SddNode) -> int:
+        """The vtree positions of a function's variables, as a bit set."""
+        if node.id not in self._supports:
+            support = 1 << node.vtree().position() if node.is_literal() else 0
+            for prime, sub in node.elements() if node.is_decision() else ():
+                support |= self._support(prime) | self._support(sub)
+            self._supports[node.id] = support
+        return self._supports[node.id]
+
+    def forget(self, node: SddNode) -> SddNode:
+        """Quantify the hidden atoms away."""
+        if not self.has_hidden(node):
+            return node
+        chosen = array("i", (number > len(self.shown) for number in range(len(self.numbers) + 1)))
+        return self.manager.exists_multiple(chosen, node)
+
     def tidy(self) -> None:
         if self.manager.dead_size() > GARBAGE + self.manager.live_size():
             self.manager.garbage_collect()
 
     def flatten(self, roots: Sequence[SddNode]) -> flat.Circuit:
-        return flat.from_sdd(roots, len(self.numbers))
+        return flat.from_sdd(roots, len(self.shown))
 
 
 @cache

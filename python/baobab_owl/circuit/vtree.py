@@ -2,7 +2,7 @@
 
 Individuals are arranged by a tree decomposition of their links, so that a hub stands to the left of its neighbours
 and a long chain is cut in halves. The atoms of each individual are arranged in the same way by the clauses that they
-share, which follows the class hierarchy.
+share, which follows the class hierarchy. Atoms that are settled stand apart, where nothing has to pass through them.
 """
 
 from collections import defaultdict
@@ -23,6 +23,7 @@ def choose(
     """A vtree over `variables`. The clauses may have other atoms too; `owners` names the individuals of any atom."""
     links: defaultdict[int, set[int]] = defaultdict(set)
     local: defaultdict[int, dict[int, set[int]]] = defaultdict(dict)
+    wide: list[list[int]] = []
     owned: dict[int, tuple[int, ...]] = {}
 
     def of(atom: int) -> tuple[int, ...]:
@@ -31,14 +32,23 @@ def choose(
             _link(links, owned[atom])
         return owned[atom]
 
+    settled = set()
     for clause in clauses:
         atoms = [abs(literal) for literal in clause]
+        if len(atoms) == 1:
+            settled.add(atoms[0])
         involved = dict.fromkeys(owner for atom in atoms for owner in of(atom))
         if len(involved) == 1:
             _link(local[next(iter(involved))], atoms)
+        elif len(involved) == 2:
+            _link(links, list(involved))
         else:
-            # A long clause is a hub's; linking its neighbours to each other would hide that.
-            _link(links, list(involved), 3)
+            wide.append(list(involved))
+    for involved_owners in wide:
+        # Such a clause is a hub's, and linking its neighbours to each other would hide that.
+        _link(links, sorted(involved_owners, key=lambda owner: -len(links[owner])), 0)
+    constants = [variable for variable in variables if variable in settled]
+    variables = [variable for variable in variables if variable not in settled]
     for variable in variables:
         of(variable)
     order = _elimination(links)
@@ -54,7 +64,7 @@ def choose(
         graph = {variable: set[int]() for variable in homes[owner]} | local[owner]
         return _arrange(_elimination(graph), lambda atom: atom if atom in own else None)
 
-    shape = _arrange(order, individual)
+    shape = _siblings([part for part in (_siblings(constants), _arrange(order, individual)) if part])
     assert shape is not None, "a vtree needs a variable"
     return shape
 

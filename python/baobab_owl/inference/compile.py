@@ -112,7 +112,7 @@ def _compiled(
 
 def _dimacs(solved: Solved, rows: list[int]) -> Iterator[str]:
     """The shown atoms keep their numbers, and the helpers follow."""
-    numbers = {atom: row + 1 for atom, row in zip(solved.diagrams.numbers, rows, strict=True)}
+    numbers = {atom: row + 1 for atom, row in zip(solved.diagrams.shown, rows, strict=True)}
     lines = [
         " ".join(
             str(numbers.setdefault(abs(lit), len(numbers) + 1) * (1 if lit > 0 else -1))

@@ -8,6 +8,7 @@ from typing import Literal
 from pysdd.sdd import SddNode
 
 from baobab_owl.circuit import vtree
+from baobab_owl.circuit.eliminate import Eliminator
 from baobab_owl.circuit.project import Projection
 from baobab_owl.circuit.sdd import Diagrams
 from baobab_owl.inference.enumeration import possible_worlds
@@ -62,7 +63,6 @@ class Solved:
     """Sets of worlds of one part."""
 
     diagrams: Diagrams
-    shape: vtree.Shape | None
     permitted: SddNode
     possible: list[SddNode]
     """For each goal, the permitted worlds that are consistent with it."""
@@ -173,7 +173,7 @@ class Compiler:
             shape = vtree.choose(grounded.variables, (), grounded.abox.ground.terms_of) if part.facts else None
             diagrams = Diagrams(grounded.variables, shape)
             everything = diagrams.all_of(map(diagrams.exactly_one, grounded.families))
-            solved = Solved(diagrams, shape, everything, [everything] * len(goals), [everything] * len(goals))
+            solved = Solved(diagrams, everything, [everything] * len(goals), [everything] * len(goals))
             self._enumerate(grounded, solved, wanted)
         else:
             solved, gaps = self._project(grounded, wanted)
@@ -193,18 +193,19 @@ class Compiler:
         ground.allow([*variables, *grounded.affirming, *grounded.denying])
         gaps = saturate(grounded.abox, self.unnamed)
         unified = Unified(ground, variables)
-        shape = vtree.choose(variables, [*unified.clauses, *grounded.families], ground.terms_of) if variables else None
-        diagrams = Diagrams(variables, shape)
-        projection = Projection(diagrams, unified.clauses)
-        report("Compiling")
-        permitted = diagrams.all_of([*map(diagrams.exactly_one, grounded.families), *projection.factors])
+        eliminator = Eliminator(unified.clauses, set(variables), unified.counting, ground.terms_of)
+        atoms = [*variables, *eliminator.counted]
+        shape = vtree.choose(atoms, [*unified.clauses, *grounded.families], ground.terms_of) if atoms else None
+        diagrams = Diagrams(variables, shape, eliminator.counted)
+        projection = Projection(diagrams, eliminator, map(diagrams.exactly_one, grounded.families))
+        permitted = projection.permitted
 
         def worlds(literal: int) -> SddNode:
             if abs(literal := unified.literal(literal)) == TRUE:
                 return permitted if literal == TRUE else diagrams.false
-            return permitted & projection.under(literal)
+            return projection.permitted_with(literal)
 
-        solved = Solved(diagrams, shape, permitted, [], [], unified.clauses)
+        solved = Solved(diagrams, permitted, [], [], unified.clauses)
         for family in grounded.families:
             solved.clauses += [frozenset(family), *(frozenset((-a, -b)) for a, b in combinations(family, 2))]
         for done, (yes, no) in enumerate(zip(grounded.affirming, grounded.denying, strict=True)):

@@ -42,7 +42,7 @@ def possible_worlds(
 def _pick(diagrams: Diagrams, worlds: SddNode) -> Sequence[int]:
     """One of the worlds, with as much true as can be."""
     world = []
-    for atom in diagrams.numbers:
+    for atom in diagrams.shown:
         with_it = worlds & diagrams.literal(atom)
         world.append(-atom if with_it.is_false() else atom)
         worlds = worlds if with_it.is_false() else with_it

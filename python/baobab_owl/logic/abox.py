@@ -37,6 +37,7 @@ class ABox:
         self.theory = clausifier.theory
         self.ground = Ground(self.theory, learned=learned)
         self.ground.unique_names = unique_names
+        self.statements: list[Statement] = []
         self.mentioned: set[int] = set()
         """The marks that an assertion or a question may put on an individual."""
         for individual in individuals:
@@ -60,6 +61,7 @@ class ABox:
 
     def add(self, statement: Statement, guard: int = TRUE) -> None:
         """Make an assertion hold wherever the guard does."""
+        self.statements.append(statement)
         with self.clausifier.reading(statement):
             for clause in self._clauses(statement.axiom):
                 self.ground.state([-guard, *clause])

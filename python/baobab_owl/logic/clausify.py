@@ -26,6 +26,7 @@ class Clausifier:
         guards = range(TOP + 1, TOP + 1 + len(switchable))
         guarded = [*((statement, 0) for statement in certain), *zip(switchable, guards, strict=True)]
         definitions = {s.axiom.datatype: s.axiom.range for s in certain if isinstance(s.axiom, m.DatatypeDefinition)}
+        self.statements = [*certain, *switchable]
         self.roles = Roles((statement.axiom, guard) for statement, guard in guarded)
         self.concepts = Normaliser(self.roles, definitions)
         self.theory = Theory(self.concepts, guards)

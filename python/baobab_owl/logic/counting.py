@@ -17,6 +17,8 @@ from baobab_owl.logic.ground import Ground
 from baobab_owl.logic.sat import TRUE
 from baobab_owl.logic.theory import PARENT, WORLD, Restriction, Theory
 
+SMALL_COUNTER = 4
+
 Fact = tuple[int, int]
 """(term, mark). The term PARENT is the element itself."""
 
@@ -158,4 +160,6 @@ def _counter(
                     ground.state((-step, -one_fewer, atom))
             row[reached] = ground.helpers[key]
         previous = row
+        if len(steps) > SMALL_COUNTER:
+            ground.counting.update((step, *row.values()))
     return previous.get(count, -TRUE)

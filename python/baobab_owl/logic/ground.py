@@ -6,6 +6,7 @@ live once it is settled true, is allowed by the caller, or heads a clause that i
 is false in the smallest models.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
@@ -35,13 +36,19 @@ class Ground:
         self.helpers: dict[Hashable, int] = {}
         self.owners: dict[int, tuple[int, ...]] = {}
         """The terms that a helper atom is about."""
+        self.counting: set[int] = set()
+        """The helper atoms that make up large counters."""
+        self.merging: float = math.inf
+        """How many more clauses may say that terms which are perhaps equal are alike."""
+        self.unmerged: list[int] = []
+        """The equalities that were left without those clauses, since they would have been more."""
         self._learned = learned
         self._atoms: dict[Key, int] = {}
         self._universals: defaultdict[int, dict[int, list[tuple[int, int]]]] = defaultdict(dict)
         self._allowed: set[int] = set()
         self._done: set[int] = set()
         self._waiting: list[int] = []
-        self._equalities: list[int] = []
+        self._equalities: dict[int, None] = {}
         self._newcomers: list[int] = []
         self._clauses_seen = len(theory.clauses)
         self._trail_seen = 0
@@ -141,7 +148,7 @@ class Ground:
 
     def close(self) -> None:
         """State every clause whose body is live. What is settled goes first and equality last, which spares the most."""
-        solver, trail, known = self.solver, self.solver.trail, self.solver.known
+        solver, trail = self.solver, self.solver.trail
         while not solver.contradictory:
             if self._clauses_seen < len(self.theory.clauses):
                 self._catch_up()
@@ -154,17 +161,36 @@ class Ground:
                     for term, mark in self.marks_of(key):
                         self.certain[term].add(mark)
                     self._enliven(atom, key)
-            elif waiting := self._waiting or self._equalities:
-                atom = waiting.pop()
-                key = self.keys.get(atom)
-                if key is None or atom in self._done or -atom in known:
+            elif self._waiting:
+                if (key := self.keys.get(atom := self._waiting.pop())) is None:
                     continue
-                if waiting is self._waiting and len(key) == 2 and key[1] in self.theory.nominal_term:
-                    self._equalities.append(atom)
-                elif atom in self._allowed or any(map(known.isdisjoint, solver.occurs[atom])):
+                if len(key) == 2 and key[1] in self.theory.nominal_term:
+                    self._equalities[atom] = None
+                elif self._is_wanted(atom):
                     self._enliven(atom, key)
+            elif self._equalities:
+                self._merge()
             else:
                 return
+
+    def _is_wanted(self, atom: int) -> bool:
+        known = self.solver.known
+        if atom in self._done or -atom in known:
+            return False
+        return atom in self._allowed or any(map(known.isdisjoint, self.solver.occurs[atom]))
+
+    def _merge(self) -> None:
+        atoms, self._equalities = list(filter(self._is_wanted, self._equalities)), {}
+        self.merging -= sum(len(self.live.get(term, ())) for atom in atoms for term in self.terms_of(atom))
+        if self.merging < 0:
+            self.unmerged += atoms
+        else:
+            for atom in atoms:
+                self._enliven(atom, self.keys[atom])
+
+    def merge_freely(self) -> None:
+        self._waiting += self.unmerged
+        self.merging, self.unmerged = math.inf, []
 
     def marks_of(self, key: Key) -> tuple[tuple[int, int], ...]:
         """The (term, mark) pairs that an atom stands for: none for an edge, two for an equality."""

@@ -8,6 +8,7 @@ be completed.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Set
+from itertools import combinations, starmap
 
 import msgspec
 from pysat.solvers import Minisat22
@@ -19,15 +20,19 @@ from baobab_owl.logic.probe import Element, Refusal, Witness
 from baobab_owl.logic.search import CROWDED
 from baobab_owl.logic.theory import CHILD, PARENT, TOP, WORLD, Gap
 from baobab_owl.logic.unnamed import Unnamed, descendants
+from baobab_owl.owl import model as m
+from baobab_owl.owl.ontology import Statement
 from baobab_owl.progress import report
 
 MAX_TYPES = 1500
 """How many types are proposed for one restriction, or one group of them, before it is given up."""
-MAX_MERGING = 5
-"""How many neighbours that may be equal a number restriction counts in a circuit."""
+MAX_PAIRS = 6
+"""How many pairs of neighbours that may be equal one number restriction takes into account."""
+MAX_MERGING = 3000
+"""About how many clauses may be spent on individuals that are perhaps equal."""
 
 TOO_VARIED = "its unnamed fillers depend on too many combinations of other restrictions to list them all"
-TOO_ALIKE = "it counts many named individuals that may be equal to each other; --unique-names would settle that"
+TOO_ALIKE = "it can make named individuals equal in too many ways to list; --unique-names rules that out"
 KEYED = "keys are applied only where the worlds are few enough to be listed"
 
 
@@ -49,7 +54,7 @@ def saturate(abox: ABox, unnamed: Unnamed) -> list[Gap]:
     clashes: dict[Hashable, list[Clash]] = {}
     learned: dict[Clash, None] = {}
     stated: set[Hashable] = set()
-    size = None
+    size, ground.merging = None, MAX_MERGING
     while size != (size := (len(stated), len(ground.live), len(unnamed.probe.nominals))):
         for term in unnamed.probe.nominals:
             ground.introduce(term)
@@ -66,10 +71,13 @@ def saturate(abox: ABox, unnamed: Unnamed) -> list[Gap]:
                 listed = () if clash.is_general(theory) else _listed(ground, term, clash)
                 if (term, clash, listed) not in stated:
                     stated.add((term, clash, listed))
-                    if crowded := _too_alike(ground, term, clash):
+                    if crowded := _needs_merging(ground, term, clash):
                         gaps[Gap(theory.origin[crowded], TOO_ALIKE)] = None
                     else:
                         state_lemma(ground, term, clash, listed, {})
+    if ground.unmerged:
+        gaps |= dict.fromkeys(Gap(statement, TOO_ALIKE) for statement in _sources_of_equality(abox))
+    ground.merge_freely()
     for statement, keyed, _ in abox.clausifier.keys:
         if sum(keyed in ground.possible(term) for term in ground.terms) > 1:
             gaps[Gap(statement, KEYED)] = None
@@ -80,16 +88,35 @@ def _listed(ground: Ground, term: int, clash: Clash) -> tuple[int, ...]:
     return tuple(sorted({other for mark in clash.restrictions for other in ground.counted(term, mark)}))
 
 
-def _too_alike(ground: Ground, term: int, clash: Clash) -> int:
-    """An "all but" in the clash that would have to try too many ways of making its neighbours equal, or 0."""
+def _needs_merging(ground: Ground, term: int, clash: Clash) -> int:
+    """An "all but" in the clash that would have too many ways to make its neighbours equal, or 0."""
     known = ground.solver.known
     for mark, room in clash.capacities:
         others = ground.counted(term, mark)
-        if len(others) > MAX_MERGING and 1 < ground.theory.all_but[mark].count - room <= len(others):
-            equalities = ((ground.equality(one, other) for other in others) for one in others)
-            if sum(any(known.isdisjoint((atom, -atom)) for atom in row) for row in equalities) > MAX_MERGING:
+        if 1 < ground.theory.all_but[mark].count - room <= len(others):
+            pairs = sum(known.isdisjoint((atom, -atom)) for atom in starmap(ground.equality, combinations(others, 2)))
+            if pairs > (0 if ground.unmerged else MAX_PAIRS):
                 return mark
     return 0
+
+
+def _sources_of_equality(abox: ABox) -> list[Statement]:
+    """The number restrictions with too many neighbours, and the axioms that offer a choice of names."""
+    ground, theory = abox.ground, abox.theory
+    limits = ((term, mark) for term in ground.terms for mark in sorted(ground.possible(term) & theory.all_but.keys()))
+    counting = [theory.origin[mark] for term, mark in limits if len(ground.counted(term, mark)) > 1]
+    naming = [
+        statement
+        for statement in (*abox.clausifier.statements, *abox.statements)
+        if any(isinstance(node, m.ObjectOneOf | m.SameIndividual) for node in m.walk(statement.axiom))
+    ]
+    return counting + naming or [
+        Statement(
+            m.SameIndividual(
+                tuple(filter(None, (theory.individuals[term] for term in ground.terms_of(ground.unmerged[0]))))
+            )
+        )
+    ]
 
 
 def _situation(ground: Ground, unnamed: Unnamed, term: int) -> Situation:

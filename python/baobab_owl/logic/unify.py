@@ -5,15 +5,16 @@ they are one: a definition then resolves away without trace. Every clause holds 
 meaning, so nothing is lost by reading it so.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 
 from baobab_owl.logic.ground import Ground
 from baobab_owl.logic.sat import TRUE, Solver
 
 
 class Unified:
-    def __init__(self, ground: Ground, shown: Iterable[int]) -> None:
+    def __init__(self, ground: Ground, shown: Sequence[int]) -> None:
         self._alias = _aliases(ground, set(shown))
+        self.counting = {abs(self._alias.get(atom, atom)) for atom in ground.counting} - {TRUE, *shown}
         self._solver = solver = Solver()
         solver.contradictory = ground.solver.contradictory
         for clause in (*((literal,) for literal in ground.solver.trail), *ground.solver.remaining()):
