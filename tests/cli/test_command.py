@@ -111,6 +111,8 @@ def test_inconsistent_is_status_1(name):
         (["query", "ward.ofn", "--axiom", "Flu SubClassOf Ill", "--individual", "ann"], "either"),
         (["compile", "ward.ofn", "--class", "Flu or Cold"], "not a named class"),
         (["compile", "ward.ofn", "-o", "ward.ofn"], "one of the inputs"),
+        (["compile", "ward.ofn", "-o", "out", "--cnf", "out"], "the same name"),
+        (["serve", "--port", "99999"], "not a port"),
         (["compile", "ward.ofn", "-o", "no/such/folder"], "cannot write"),
     ],
 )

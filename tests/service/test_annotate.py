@@ -96,6 +96,12 @@ def test_a_separate_ontology_imports_the_input():
     assert set(posteriors("out.ttl")) == {"Flu", "Fever", "Ill"}
 
 
+def test_imports_left_behind_are_pointed_out(folder):
+    (folder / "elsewhere").mkdir()
+    assert annotate(output="out.ttl", separate=True).notes == []
+    assert "keep its imports beside it" in annotate(output="elsewhere/out.ttl", separate=True).notes[0]
+
+
 def test_two_worlds_are_never_asserted_together():
     annotate(output="first.ofn", assert_classes=True)
     with pytest.raises(baobab_owl.InputError, match=r"first\.ofn.*an earlier run"):

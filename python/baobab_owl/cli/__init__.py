@@ -16,6 +16,8 @@ COMMANDS = {
     "check": "can the ontology be compiled, how exactly, and if not, why not",
     "compile": "compile it into a circuit and count its models",
     "query": "how probable is each class for each individual",
+    "explain": "why does a statement hold, what is missing, and what to repair",
+    "completions": "count, rank and sample the ways in which the atoms can be",
     "annotate": "write the posteriors, or the most probable world, into the ontology",
     "train": "learn to score classes from features or images and partial labels",
     "predict": "write a score table with a trained network",

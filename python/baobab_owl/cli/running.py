@@ -46,7 +46,7 @@ def run(name: str, command: ModuleType, options: dict[str, Any]) -> int:
 
 
 def _answer(name: str, command: ModuleType, options: dict[str, Any]) -> int:
-    kind = operation(name)
+    kind = operation(options.pop("operation", name))
     request = build(kind, {field: options.pop(field) for field in kind.__struct_fields__ if field in options})
     display = Display(
         json=options.pop("json"),

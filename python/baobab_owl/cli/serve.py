@@ -16,7 +16,7 @@ _SPARE_CONNECTIONS = 64
 def arguments(parser: ArgumentParser) -> None:
     parser.epilog = "The token is BAOBAB_TOKEN if that is set, and otherwise a new one, which is printed."
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
-    parser.add_argument("--port", type=int, default=8421, help="0 takes a free one (default: %(default)s)")
+    parser.add_argument("--port", type=_port, default=8421, help="0 takes a free one (default: %(default)s)")
     parser.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients use")
     limits = parser.add_argument_group("limits")
     limits.add_argument("--workers", type=_whole, metavar="N", help="processes for calls, and as many for jobs (3)")
@@ -48,7 +48,7 @@ def run(host: str, port: int, allow_host: list[str], **limits: Any) -> int:
                 max_request_body_size=2 * max(int(chosen.storage * (1 << 20)), JSON_BYTES),
                 ident="Baobab",
             )
-        except (OSError, ValueError, OverflowError) as error:
+        except (OSError, ValueError) as error:
             raise InputError(f"cannot listen on {host}, port {port}: {error}; choose --host or --port") from None
         listening = getattr(server, "effective_listen", None) or [(server.effective_host, server.effective_port)]
         for address, number in listening:
@@ -57,6 +57,12 @@ def run(host: str, port: int, allow_host: list[str], **limits: Any) -> int:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         server.run()
     return 0
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 1 << 16:
+        raise ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
+    return int(text)
 
 
 def _whole(text: str) -> int:

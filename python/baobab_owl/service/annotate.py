@@ -71,6 +71,9 @@ class Annotate(Selection, tag="annotate", kw_only=True):
                     raise InputError("it changed meanwhile, so nothing was written", Location(str(self.output)))
                 write_atomically(self.output, content)
                 result.output = str(self.output)
+                home = kb.ontology.documents[0].path
+                if after.imports and home and not home.parent.samefile(self.output.parent):
+                    result.notes.append(f"{self.output} is in another folder than {home}; keep its imports beside it.")
             else:
                 result.add, result.remove = changes(before, after)
         result.seconds = time.monotonic() - started

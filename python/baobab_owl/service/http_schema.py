@@ -16,6 +16,13 @@ OFFERED = {
     "check": "inference.results:CheckResult",
     "compile": "inference.results:CompileResult",
     "query": "inference.results:QueryResult",
+    "explain": "inference.explain.results:ExplainResult",
+    "implicants": "inference.explain.results:ImplicantsResult",
+    "influences": "inference.explain.results:InfluencesResult",
+    "missing": "inference.explain.results:MissingResult",
+    "repairs": "inference.explain.results:RepairsResult",
+    "completions": "inference.completions:CompletionsResult",
+    "shortcuts": "inference.completions:ShortcutsResult",
     "annotate": "service.changes:AnnotateResult",
     "predict": "service.learning:PredictResult",
 }

@@ -143,6 +143,8 @@ def local_source(value: object) -> Source:
 
 
 def refuse_overwriting(outputs: list[Path], inputs: list[Path]) -> None:
+    if len({os.path.realpath(output) for output in outputs}) < len(outputs):
+        raise InputError("two outputs have the same name; give each its own")
     for output in outputs:
         if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
             raise InputError(f"{output} is one of the inputs; choose another name for the output")
