@@ -23,7 +23,7 @@ from torch.nn.functional import logsigmoid
 CIRCUITS = (50, 7), (100, 10), (200, 14)
 """The number of variables, and how far apart those of a clause may lie."""
 BATCHES = 1, 64, 1024
-ROUNDS = 7
+ROUNDS = 5
 ROUND_SECONDS = 0.1
 
 LogCount = Callable[[Tensor], Tensor]
@@ -82,7 +82,7 @@ def main() -> None:
             torch.compiler.reset()
             peers = [klay_count(sdd, options.device, compiled) for compiled in [False, True][: 2 - options.eager]]
             logits = torch.randn(batch, variables, device=options.device, requires_grad=True)
-            for peer in peers * 3:
+            for peer in peers * 2:
                 torch.testing.assert_close(step(layer, logits), step(peer, logits), atol=1e-3, rtol=1e-4)
             rounds = [[seconds(count, logits) for count in (layer, *peers)] for _ in range(ROUNDS)]
             ours, *theirs = (1000 * statistics.median(times) for times in zip(*rounds, strict=True))

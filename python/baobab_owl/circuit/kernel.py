@@ -1,8 +1,8 @@
 """The CPU kernel: weighted counts with their first and second derivatives, several rows at a time.
 
 A literal l weighs w(l) = sigmoid(±logit), so a variable's two weights sum to 1 and omitted variables need no care.
-Going up, a node's value is mantissa * 2^exponent with a float exponent, so nothing underflows. All that the way
-down needs is each element's share of its node's value:
+Going up, a node's value is mantissa * 2^exponent with a float exponent, -inf for 0, so nothing underflows. All that
+the way down needs is each element's share of its node's value:
 
     value(node)   = sum over elements of value(prime) * value(sub)
     flow(child)  += flow(node) * share                  so that flow(l) = d log value(root) / d log w(l)
@@ -26,7 +26,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baobab_owl.circuit.flat import FALSE, TRUE, Circuit
-from baobab_owl.circuit.lanes import inverse, larger, magnitude, power, table
+from baobab_owl.circuit.lanes import exp2, inverse, larger, magnitude, power, rounded, table
 
 Floats = NDArray[np.float64]
 
@@ -36,6 +36,7 @@ _THREAD_WORK = 150_000
 _SCRATCH = 8_000_000
 """The elements times threads whose tables take about a gigabyte."""
 _LN2 = math.log(2)
+_LOG2_E = 1 / _LN2
 
 
 class Sweep(NamedTuple):
@@ -132,37 +133,38 @@ def _rows(
     down = seeds.shape[1] > 0
 
     # Each table has two views: an array for single rows, and one of lanes for the loops over the circuit.
-    tables = 4 if direction is None else 6
+    # Flows take the place of mantissas, which keeps more of the circuit in the cache. A leaf's scale is its weight.
+    tables = 3 if direction is None else 5
     slots = tables * nodes + (len(primes) if down else 1)
     memory = np.empty(slots * lanes + 8)
     skip = (-np.int64(memory.ctypes.data) & 63) // 8
     cells = memory[skip : skip + slots * lanes].reshape(slots, lanes)
-    mantissas, exponents, flowing = cells, cells[nodes:], cells[3 * nodes :]
-    slopes, bends = cells[4 * nodes :], cells[(tables - 1) * nodes :]
-    mantissa, exponent, scale = table(mantissas, width), table(exponents, width), table(cells[2 * nodes :], width)
+    mantissas, exponents, scales = cells, cells[nodes:], cells[2 * nodes :]
+    flowing, slopes, bends = mantissas, cells[3 * nodes :], cells[(tables - 1) * nodes :]
+    mantissa, exponent, scale = table(mantissas, width), table(exponents, width), table(scales, width)
     flow, slope, bend = table(flowing, width), table(slopes, width), table(bends, width)
     term = table(cells[tables * nodes :], width)
     for lane in range(lanes):
-        mantissas[FALSE, lane], exponents[FALSE, lane] = 0.0, -np.inf
-        mantissas[TRUE, lane], exponents[TRUE, lane] = 1.0, 0.0
-    zero = mantissa[FALSE]
+        exponents[FALSE, lane], exponents[TRUE, lane] = -np.inf, 0.0
+    zero = exponent[TRUE]
 
     for block in range(first, last, lanes):
         rows = min(lanes, last - block)
+        # The likelier literal weighs 1 and the other e^-|logit|, until both are divided by their sum.
         for lane in range(lanes):
             row = block + min(lane, rows - 1)
             for v in range(variables):
-                # The likelier literal weighs 1 and the other m * 2^k, until both are divided by their sum.
-                against = -abs(logits[row, v]) / _LN2
-                k = np.floor(against)
-                m = math.exp((against - k) * _LN2) if k > -np.inf else 0.0
-                likely = 2 * v + 2 + (logits[row, v] < 0)
-                mantissas[likely ^ 1, lane], exponents[likely ^ 1, lane] = m, k
-                mantissas[likely, lane], exponents[likely, lane] = 1.0, 0.0
+                odds = logits[row, v] * _LOG2_E
+                exponents[2 * v + 2, lane], exponents[2 * v + 3, lane] = min(odds, 0.0), min(-odds, 0.0)
+        mantissa[FALSE] = mantissa[TRUE] = exp2(zero)
+        for i in range(2, leaves):
+            whole = rounded(exponent[i])
+            mantissa[i], exponent[i] = exp2(exponent[i] - whole), whole
+            scale[i] = mantissa[i] * power(whole)
         for i in range(2, leaves, 2):
-            share = inverse(mantissa[i] * power(exponent[i]) + mantissa[i + 1] * power(exponent[i + 1]))
-            mantissa[i] = mantissa[i] * share
-            mantissa[i + 1] = mantissa[i + 1] * share
+            share = inverse(scale[i] + scale[i + 1])
+            mantissa[i], mantissa[i + 1] = mantissa[i] * share, mantissa[i + 1] * share
+            scale[i], scale[i + 1] = scale[i] * share, scale[i + 1] * share
 
         for node in range(leaves, nodes):
             start, end = np.uintp(starts[node - leaves]), np.uintp(starts[node - leaves + 1])
@@ -180,7 +182,7 @@ def _rows(
                         term[e] = part
                 scale[node] = inverse(total)
             excess = magnitude(total)
-            mantissa[node], exponent[node], flow[node] = total * power(zero - excess), top + excess, zero
+            mantissa[node], exponent[node] = total * power(zero - excess), top + excess
 
         if direction is not None:
             slope[FALSE] = slope[TRUE] = zero
@@ -198,22 +200,22 @@ def _rows(
             for i in range(leaves):
                 bend[i] = zero
 
-        for i in range(leaves):
-            flow[i] = zero
         for lane in range(rows):
             for r in range(len(roots)):
-                root = roots[r]
-                possible = mantissas[root, lane] > 0
+                m, k = mantissas[roots[r], lane], exponents[roots[r], lane]
                 if direction is None:
-                    m, k = mantissas[root, lane], exponents[root, lane]
-                    counts[block + lane, r] = min(math.log(m) + k * _LN2, 0.0) if possible else -np.inf
+                    counts[block + lane, r] = min(math.log(m) + k * _LN2, 0.0)
                 else:
-                    counts[block + lane, r] = slopes[root, lane] if possible else 0.0
-                if down and possible:
-                    flowing[root, lane] += seeds[block + lane, r]
+                    counts[block + lane, r] = slopes[roots[r], lane] if k > -np.inf else 0.0
         if not down:
             continue
 
+        for node in range(nodes):
+            flow[node] = zero
+        for lane in range(rows):
+            for r in range(len(roots)):
+                if exponents[roots[r], lane] > -np.inf:
+                    flowing[roots[r], lane] += seeds[block + lane, r]
         for node in range(nodes - 1, leaves - 1, -1):
             start, end = np.uintp(starts[node - leaves]), np.uintp(starts[node - leaves + 1])
             if end - start == 1:
@@ -237,11 +239,10 @@ def _rows(
         # d log w(v) / d logit = w(not v), and d log w(not v) / d logit = -w(v).
         arrived, arrivals = (flow, flowing) if direction is None else (bend, bends)
         for i in range(2, leaves, 2):
-            positive, negative = mantissa[i] * power(exponent[i]), mantissa[i + 1] * power(exponent[i + 1])
-            mantissa[i] = arrived[i] * negative - arrived[i + 1] * positive
+            scale[i] = arrived[i] * scale[i + 1] - arrived[i + 1] * scale[i]
         for lane in range(rows):
             for v in range(variables):
-                gradient[block + lane, v] = mantissas[2 * v + 2, lane]
+                gradient[block + lane, v] = scales[2 * v + 2, lane]
             for v in range(flows.shape[1]):
                 flows[block + lane, v, 0] = arrivals[2 * v + 2, lane]
                 flows[block + lane, v, 1] = arrivals[2 * v + 3, lane]

@@ -4,18 +4,22 @@ LLVM does not vectorise loops that read and write one array at computed places, 
 A table of lanes is a plain pointer, indexed without checks.
 """
 
+import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 _BIAS = 1023
 _MANTISSA_BITS = 52
 _INTEGER = float(1 << _MANTISSA_BITS)
 """Added to a small whole number, it leaves that number in the low bits."""
+_FUSE = ("contract",)
 
 
 class Lanes(types.Type):
@@ -65,6 +69,20 @@ def _magnitude(builder: Any, x: Any) -> Any:
     return builder.fsub(builder.bitcast(biased, x.type), _all(x, _INTEGER + _BIAS))
 
 
+def _rounded(builder: Any, x: Any) -> Any:
+    kind = ir.FunctionType(x.type, [x.type])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.rint.v{x.type.count}f64"), [x])
+
+
+def _exp2(builder: Any, x: Any) -> Any:
+    """Taylor's series, whose remainder after 14 terms is below 2^-57."""
+    x, result = _larger(builder, x, _all(x, -0.5)), _all(x, 0.0)
+    for n in reversed(range(14)):
+        coefficient = _all(x, math.log(2) ** n / math.factorial(n))
+        result = builder.fadd(builder.fmul(result, x, flags=_FUSE), coefficient, flags=_FUSE)
+    return result
+
+
 def _unary(emit: Callable[..., Any]) -> Any:
     return intrinsic(lambda context, x: (x(x), lambda context, builder, signature, values: emit(builder, *values)))
 
@@ -85,11 +103,14 @@ larger = _binary(_larger)
 """The larger of a and b; b where a is NaN."""
 power = _unary(_power)
 """2^k for whole k up to 1023; 0 where k is below -1022 or NaN."""
+rounded = _unary(_rounded)
+exp2 = _unary(_exp2)
+"""2^x for x in [-1/2, 1/2], and finite for NaN."""
 magnitude = _unary(_magnitude)
 """floor(log2 x) for x > 0, and -1023 for 0."""
 inverse = _unary(lambda builder, x: builder.fdiv(_all(x, 1.0), _larger(builder, x, _all(x, 2.0**-1000))))
 """1 / x for x > 0, and finite for 0."""
 
-_define((operator.add, operator.iadd), ir.IRBuilder.fadd)
+_define((operator.add, operator.iadd), partial(ir.IRBuilder.fadd, flags=_FUSE))
 _define((operator.sub,), ir.IRBuilder.fsub)
-_define((operator.mul,), ir.IRBuilder.fmul)
+_define((operator.mul,), partial(ir.IRBuilder.fmul, flags=_FUSE))

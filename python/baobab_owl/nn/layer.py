@@ -14,7 +14,7 @@ from torch.nn import functional
 from baobab_owl.circuit import saved
 from baobab_owl.circuit.flat import Circuit, first_root
 from baobab_owl.errors import InputError
-from baobab_owl.nn.layer_autograd import Program, check, choose, literal_flows, log_counts
+from baobab_owl.nn.layer_autograd import Program, checked, choose, literal_flows, log_counts, log_mass
 from baobab_owl.progress import Listener
 
 if TYPE_CHECKING:
@@ -162,17 +162,17 @@ class WmcLayer(torch.nn.Module):
         """log Z, the log weight of the permitted worlds, for each row."""
         x, observed = self._rows(logits, evidence)
         x = _observe(x, observed)
-        log_z = log_counts(self._permitted, x)
+        log_z = log_mass(self._permitted, x)
         if self._compiled.families:
             # The kernel weighs a member s / (1 + s) or 1 / (1 + s), where s or 1 is meant.
-            shared = (self._sources.to(x.device) > x.shape[1]) & (x < math.inf) & (log_z > -math.inf)
-            log_z = log_z + functional.softplus(x.where(shared, -math.inf)).sum(1, keepdim=True)
-        return log_z.reshape(logits.shape[:-1])
+            shared = (self._sources.to(x.device) > x.shape[1]) & (x < math.inf) & (log_z[:, None] > -math.inf)
+            log_z = log_z + functional.softplus(x.where(shared, -math.inf)).sum(1)
+        return log_z if logits.dim() == 2 else log_z.reshape(logits.shape[:-1])
 
     def log_likelihood(self, logits: Tensor, evidence: Evidence) -> Tensor:
         """The log probability of each row's evidence among the permitted worlds."""
         x, observed = self._rows(logits, evidence)
-        joint, log_z = log_counts(self._permitted, torch.cat([_observe(x, observed), x])).view(2, len(x)).unbind()
+        joint, log_z = log_mass(self._permitted, torch.cat([_observe(x, observed), x])).view(2, len(x)).unbind()
         if observed is not None:
             joint = joint + functional.logsigmoid(x.where(observed == 1, (-x).where(observed == 0, math.inf))).sum(1)
         return (joint - log_z).where(joint > -math.inf, -math.inf).reshape(logits.shape[:-1])
@@ -233,8 +233,7 @@ class WmcLayer(torch.nn.Module):
         x = logits if logits.dtype in (torch.float32, torch.float64) else logits.float()
         observed = None if evidence is None else self._evidence(evidence, x)
         if self.validate:
-            zero = check(self._permitted.handle, x.detach(), observed)
-            x = x + zero if torch.compiler.is_compiling() else x
+            x = checked(self._permitted, x, observed)
         if x.dim() != 2:
             x = x.reshape(math.prod(logits.shape[:-1]), len(self.atoms))
         if observed is not None:

@@ -99,25 +99,51 @@ def _sweep(
     return _like(counts, logits), _like(gradient, logits), _like(literal_flows, logits)
 
 
-class _LogCounts(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, logits: Tensor, program: Program, eager: bool) -> Tensor:
-        """With one root the gradient is known up to a factor, so the same pass can bring it: that is `eager`."""
-        seeds = logits.new_ones(len(logits), 1) if eager else None
-        counts, gradient, _ = _sweep(program.handle, program.roots, False, logits, seeds, None, False)
-        context.program, context.eager = program, eager
-        context.save_for_backward(logits, counts.isneginf(), gradient)
-        return counts
+@_operator(lambda handle, logits: (logits.new_empty(len(logits)), logits.new_empty(logits.shape)))
+def _log_z(handle: int, logits: Tensor) -> tuple[Tensor, Tensor]:
+    """The only root's log count and its gradient. On a small circuit each tensor operation spared here counts."""
+    if logits.is_cpu:
+        circuit, seeds = _programs[handle].circuit, np.ones((logits.shape[0], 1))
+        swept = kernel.sweep(circuit, _host(logits), seeds, threads=torch.get_num_threads())
+        return _like(swept.counts[:, 0], logits), _like(swept.gradient, logits)
+    counts, gradient, _ = _sweep(handle, 1, False, logits, logits.new_ones(len(logits), 1), None, False)
+    return counts[:, 0].clone(), gradient
+
+
+class _LogZ(torch.autograd.Function):
+    """With one root the gradient is known up to a factor, so the forward pass brings it along."""
 
     @staticmethod
-    def backward(context: Any, seeds: Tensor) -> tuple[Tensor, None, None]:
-        (logits, impossible, gradient), program = context.saved_tensors, context.program
+    def forward(context: Any, logits: Tensor, program: Program) -> Tensor:
+        log_z, gradient = _log_z(program.handle, logits)
+        context.program = program
+        context.save_for_backward(logits, log_z.isneginf(), gradient)
+        return log_z
+
+    @staticmethod
+    def backward(context: Any, seeds: Tensor) -> tuple[Tensor, None]:
+        logits, impossible, gradient = context.saved_tensors
         if torch.is_grad_enabled():
-            positive, negative = literal_flows(program, logits, seeds, smoothed=False).unbind(-1)
-            return positive * torch.sigmoid(-logits) - negative * torch.sigmoid(logits), None, None
-        if context.eager:
-            return gradient * seeds.masked_fill(impossible, 0), None, None
-        return _sweep(program.handle, program.roots, False, logits, seeds, None, False)[1], None, None
+            return _gradient(context.program, logits, seeds.unsqueeze(1)), None
+        return gradient * seeds.masked_fill(impossible, 0).unsqueeze(1), None
+
+
+class _LogCounts(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, logits: Tensor, program: Program) -> Tensor:
+        context.program = program
+        context.save_for_backward(logits)
+        return _sweep(program.handle, program.roots, False, logits, None, None, False)[0]
+
+    @staticmethod
+    def backward(context: Any, seeds: Tensor) -> tuple[Tensor, None]:
+        return _gradient(context.program, context.saved_tensors[0], seeds), None
+
+
+def _gradient(program: Program, logits: Tensor, seeds: Tensor) -> Tensor:
+    """The gradient of the seeded log counts, in a form that can be differentiated again."""
+    positive, negative = literal_flows(program, logits, seeds, smoothed=False).unbind(-1)
+    return positive * torch.sigmoid(-logits) - negative * torch.sigmoid(logits)
 
 
 class _Flows(torch.autograd.Function):
@@ -138,9 +164,16 @@ class _Flows(torch.autograd.Function):
 
 def log_counts(program: Program, logits: Tensor) -> Tensor:
     """(batch, variables) logits give (batch, roots) log weighted counts. A count of 0 has no gradient."""
-    eager = program.roots == 1 and logits.requires_grad and torch.is_grad_enabled()
-    counts: Tensor = _LogCounts.apply(logits, program, eager)
+    counts: Tensor = _LogCounts.apply(logits, program)
     return counts
+
+
+def log_mass(program: Program, logits: Tensor) -> Tensor:
+    """`log_counts` for a circuit with one root, shaped (batch,)."""
+    if not (logits.requires_grad and torch.is_grad_enabled()):
+        return log_counts(program, logits)[:, 0]
+    log_z: Tensor = _LogZ.apply(logits, program)
+    return log_z
 
 
 def literal_flows(program: Program, logits: Tensor, seeds: Tensor, *, smoothed: bool) -> Tensor:
@@ -157,19 +190,32 @@ def choose(handle: int, logits: Tensor, count: int, seed: Tensor | None) -> Tens
     return _like(np.where(np.isneginf(log_values)[:, None], np.float32("nan"), chosen), logits)
 
 
-@_operator(lambda handle, logits, evidence: logits.new_empty(()))
-def check(handle: int, logits: Tensor, evidence: Tensor | None) -> Tensor:
-    """Refuse values that mean nothing. The result is a 0 for compiled code to use, or the call would be dropped."""
+def checked(program: Program, logits: Tensor, evidence: Tensor | None) -> Tensor:
+    """The logits, unless one is NaN or the evidence has a value that means nothing."""
+    if torch.compiler.is_compiling():
+        return logits + _checked_zero(program.handle, logits.detach(), evidence)
+    _check(program, logits, evidence)
+    return logits
 
+
+@_operator(lambda handle, logits, evidence: logits.new_empty(()))
+def _checked_zero(handle: int, logits: Tensor, evidence: Tensor | None) -> Tensor:
+    """Compiled code drops a call whose result it does not use."""
+    _check(_programs[handle], logits, evidence)
+    return logits.new_zeros(())
+
+
+def _check(program: Program, logits: Tensor, evidence: Tensor | None) -> None:
     def refuse(faults: Tensor, tensor: Tensor, message: str) -> None:
         if faults.any():
             *row, column = faults.nonzero()[0].tolist()
-            place = f"row {', '.join(map(str, row or [0]))}, column {column} ({_programs[handle].columns[column]})"
+            place = f"row {', '.join(map(str, row or [0]))}, column {column} ({program.columns[column]})"
             raise InputError(message.format(place, tensor[faults][0].item()))
 
     if not (logits.is_cuda and torch.cuda.is_current_stream_capturing()):
-        refuse(logits.isnan(), logits, "the logit in {} is NaN; check the network's input and learning rate")
+        # Only NaN differs from itself, and this asks in one operation.
+        if not torch.equal(logits, logits):
+            refuse(logits.isnan(), logits, "the logit in {} is NaN; check the network's input and learning rate")
         if evidence is not None:
             faults = (evidence != evidence.sign()) & ~evidence.isnan()
             refuse(faults, evidence, "the evidence in {} is {:g}; use 1 for true, 0 for false, -1 or NaN for unknown")
-    return logits.new_zeros(())
