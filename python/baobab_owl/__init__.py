@@ -10,8 +10,17 @@ if TYPE_CHECKING:
     from baobab_owl.api import annotate as annotate
     from baobab_owl.api import check as check
     from baobab_owl.api import compile as compile
+    from baobab_owl.api import completions as completions
+    from baobab_owl.api import explain as explain
+    from baobab_owl.api import implicants as implicants
+    from baobab_owl.api import influences as influences
+    from baobab_owl.api import iter_completions as iter_completions
+    from baobab_owl.api import iter_justifications as iter_justifications
+    from baobab_owl.api import missing as missing
     from baobab_owl.api import query as query
     from baobab_owl.api import query_blocks as query_blocks
+    from baobab_owl.api import repairs as repairs
+    from baobab_owl.api import shortcuts as shortcuts
     from baobab_owl.errors import BaobabError as BaobabError
     from baobab_owl.errors import InputError as InputError
     from baobab_owl.errors import OverBudget as OverBudget
@@ -22,6 +31,8 @@ __version__ = "0.1.0"
 
 _HOMES = {
     **dict.fromkeys(["annotate", "check", "compile", "query", "query_blocks"], "api"),
+    **dict.fromkeys(["explain", "iter_justifications", "implicants", "influences", "missing", "repairs"], "api"),
+    **dict.fromkeys(["completions", "iter_completions", "shortcuts"], "api"),
     **dict.fromkeys(["BaobabError", "InputError", "OverBudget"], "errors"),
     "shutdown": "service.calls",
     "Source": "service.requests",

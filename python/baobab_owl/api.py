@@ -17,9 +17,12 @@ import msgspec
 
 from baobab_owl.circuit.saved import SavedCircuit
 from baobab_owl.errors import InputError, Location
+from baobab_owl.inference.explain import results as why
 from baobab_owl.inference.results import Block, CheckResult, CompileResult, QueryResult
 from baobab_owl.progress import Listener
 from baobab_owl.service import calls
+from baobab_owl.service.completions import ListCompletions
+from baobab_owl.service.explain import Explain
 from baobab_owl.service.operations import build, operation
 from baobab_owl.service.reasoning import Compile, Query
 from baobab_owl.service.requests import Atoms, Request, Source
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     import owlready2
     import rdflib
 
+    from baobab_owl.inference.completions import CompletionsResult, Order, ShortcutsResult
     from baobab_owl.service.changes import AnnotateResult
 
 File: TypeAlias = str | os.PathLike[str]
@@ -58,6 +62,19 @@ class Options(TypedDict, total=False):
     memory: float | None
     cache: bool
     progress: Listener | None
+
+
+class Listing(Options, total=False):
+    individuals: Texts
+    classes: Texts
+    limit: int
+    """10 unless it is given; 0 means all."""
+
+
+class Statement(Listing, total=False):
+    """An axiom; or that one individual is in one class; or that one class is unsatisfiable."""
+
+    axiom: str | None
 
 
 class Compilation(CompileResult, kw_only=True):
@@ -128,6 +145,59 @@ def annotate(
     what = {"posteriors": posteriors, "assert_classes": assert_classes, "at_least": at_least}
     result = _ask("annotate", ontologies, options, individuals=individuals, classes=classes, **writing, **what)
     return cast("AnnotateResult", result)
+
+
+def explain(*ontologies: OntologySource, **options: Unpack[Statement]) -> why.ExplainResult:
+    """The justifications of a statement or, with none, of the inconsistency."""
+    return cast(why.ExplainResult, _ask("explain", ontologies, options))
+
+
+def iter_justifications(*ontologies: OntologySource, **options: Unpack[Statement]) -> Iterator[why.Justification]:
+    """The justifications as they are found, by default all. Leaving the loop stops the search."""
+    request = _request("explain", ontologies, options, limit=options.get("limit", 0))
+    return calls.stream(request, Explain.one_by_one, options.get("progress"))
+
+
+def implicants(*ontologies: OntologySource, **options: Unpack[Statement]) -> why.ImplicantsResult:
+    """The minimal sets of uncertain facts that force a statement, or its negation, most probable first."""
+    return cast(why.ImplicantsResult, _ask("implicants", ontologies, options))
+
+
+def influences(*ontologies: OntologySource, **options: Unpack[Statement]) -> why.InfluencesResult:
+    """How far each score moves the probability of a statement."""
+    return cast(why.InfluencesResult, _ask("influences", ontologies, options))
+
+
+def missing(
+    *ontologies: OntologySource, propose: why.Proposals | None = None, **options: Unpack[Statement]
+) -> why.MissingResult:
+    """The minimal sets of assertions or named subsumptions that would entail a statement."""
+    return cast(why.MissingResult, _ask("missing", ontologies, options, propose=propose))
+
+
+def repairs(*ontologies: OntologySource, **options: Unpack[Statement]) -> why.RepairsResult:
+    """The minimal sets of axioms without which the ontology is consistent, or a statement no longer follows."""
+    return cast(why.RepairsResult, _ask("repairs", ontologies, options))
+
+
+def completions(
+    *ontologies: OntologySource, order: Order = "probable", seed: int = 0, **options: Unpack[Listing]
+) -> CompletionsResult:
+    """Count the permitted assignments to the chosen atoms, and list the most probable, any, or random ones."""
+    return cast("CompletionsResult", _ask("completions", ontologies, options, order=order, seed=seed))
+
+
+def iter_completions(
+    *ontologies: OntologySource, order: Order = "probable", seed: int = 0, **options: Unpack[Listing]
+) -> Iterator[dict[str, bool]]:
+    """The completions as they are taken, by default all, each as the value of every atom by its name."""
+    request = _request("completions", ontologies, options, order=order, seed=seed, limit=options.get("limit", 0))
+    return calls.stream(request, ListCompletions.one_by_one, options.get("progress"))
+
+
+def shortcuts(*ontologies: OntologySource, **options: Unpack[Listing]) -> ShortcutsResult:
+    """Which atoms the evidence leaves open, and a few labels that would settle them all."""
+    return cast("ShortcutsResult", _ask("shortcuts", ontologies, options))
 
 
 def _ask(name: str, ontologies: Sequence[OntologySource], options: Options, **fields: object) -> Any:

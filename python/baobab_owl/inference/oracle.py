@@ -34,8 +34,14 @@ class Oracle:
         self._search = Search(abox, Unnamed(abox.theory))
 
     def clash(self, on: Iterable[int]) -> list[int] | None:
-        """None if the switchable axioms at these positions are consistent with the certain ones; else some that are not."""
-        found = self._search.solve([self._switches[position] for position in on])
+        """None if the axioms at these positions are consistent with the certain ones; else some that are not."""
+        return self._blamed(self._search.solve([self._switches[position] for position in on]))
+
+    def known_clash(self, on: Iterable[int]) -> list[int] | None:
+        """A clash that follows from what has been learned so far, which is far quicker to look for."""
+        return self._blamed(self._abox.ground.solver.core([self._switches[position] for position in on]))
+
+    def _blamed(self, found: object) -> list[int] | None:
         return sorted(self._positions[atom] for atom in found.literals) if isinstance(found, Core) else None
 
     @property

@@ -1,0 +1,149 @@
+"""baobab-owl explain. Justifications, additions and repairs are printed as they are found."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from baobab_owl.cli import options, text
+from baobab_owl.cli.text import Output, Page
+from baobab_owl.errors import InputError
+
+if TYPE_CHECKING:
+    from baobab_owl.inference.explain import results
+
+_OTHER_QUESTIONS = {
+    "implicants": "the sets of uncertain facts that force the statement",
+    "influences": "how far each score moves its probability",
+    "missing": "what to add so that it follows",
+    "repairs": "what to remove so that it does not, or so that the ontology is consistent",
+}
+_WIDEST_COLUMN = 72
+
+
+def arguments(parser: ArgumentParser) -> None:
+    about = parser.add_argument_group("the statement (with none: why is the ontology inconsistent?)")
+    about.add_argument("--individual", dest="individuals", action="append", metavar="X", help="X is in the class")
+    about.add_argument("--class", dest="classes", action="append", metavar="EXPR", help="alone: it is unsatisfiable")
+    about.add_argument("--axiom", help='any axiom, such as "Flu SubClassOf Fever"')
+    instead = parser.add_argument_group("instead of justifications")
+    choice = instead.add_mutually_exclusive_group()
+    for name, meaning in _OTHER_QUESTIONS.items():
+        choice.add_argument(f"--{name}", dest="operation", action="store_const", const=name, help=meaning)
+    instead.add_argument("--propose", choices=("assertions", "subsumptions", "both"), help="what --missing may add")
+    parser.add_argument("--limit", type=int, metavar="N", help="list at most N (default: 10; 0 means all)")
+    options.question(parser)
+
+
+def outputs(page: Page) -> Iterator[Output]:
+    from baobab_owl.cli.running import whole_results
+    from baobab_owl.service.explain import Implicants, Search
+
+    if "propose" in page.display.options:
+        raise InputError("--propose goes with --missing")
+    if page.display.json or not isinstance(page.request, Search):
+        yield from whole_results(page, _implicants if isinstance(page.request, Implicants) else _influences)
+        return
+    shown: set[int] = set()
+    for step, result in enumerate(page.request.run(page.workspace)):
+        verdict, noun, sets = _contents(result)
+        lines = [] if step else page.paragraph(verdict)
+        for premises, probability in (each for each in sets if id(each[0]) not in shown):
+            shown.add(id(premises))
+            chance = "" if probability in (None, 1) else f", with probability {text.probability(probability or 0)}"
+            lines += ["", f"{noun.capitalize()} {len(shown)}{chance}", *_premises(premises)]
+        yield Output(text.lines(lines))
+        end = [*_ending(result, noun, len(shown), page), *page.remarks(result)]
+        yield Output(text.lines(end), page.request.refuted(result), provisional=True)
+
+
+def _contents(result: Any) -> tuple[str, str, list[tuple[list[results.CitedPremise], float | None]]]:
+    """What to say first, what the sets are called, and the sets with their probabilities."""
+    from baobab_owl.inference.explain.results import ExplainResult, MissingResult
+
+    statement, hedge = result.statement, "" if result.exact else ", as far as Baobab can tell"
+    if isinstance(result, MissingResult):
+        verdict = "follows already" if result.entailed else f"does not follow from what is certain{hedge}"
+        return f"{statement}: {verdict}.", "addition", [(each, None) for each in result.additions]
+    if statement is None:
+        verdict = "No world is permitted." if result.entailed else f"The ontology is consistent{hedge}."
+    elif not isinstance(result, ExplainResult):
+        verdict = f"{statement}: {'follows' if result.entailed else 'does not follow'} from what is certain."
+    else:
+        verdict = f"Why {statement}?" if result.entailed else f"{statement}: not entailed{hedge}. Try --missing."
+    if isinstance(result, ExplainResult):
+        return verdict, "justification", [(each.axioms, each.probability) for each in result.details]
+    return verdict, "repair", [(each, None) for each in result.repairs]
+
+
+def _ending(result: Any, noun: str, shown: int, page: Page) -> list[str]:
+    if not shown and result.entailed == (noun == "addition"):
+        return []
+    if result.complete:
+        return ["", f"{text.plural(shown, noun)}, and there is no other." if shown else f"There is no {noun}."]
+    way = " Raise --limit, or make it 0." if shown == page.request.limit > 0 else ""
+    return ["", f"{text.plural(shown, noun)} found; there may be more.{way}"]
+
+
+def _premises(premises: Sequence[results.CitedPremise]) -> Iterator[str]:
+    width = max((len(each.axiom) for each in premises if len(each.axiom) <= _WIDEST_COLUMN), default=0)
+    return (f"  {each.axiom:{width}}   {_origin(each)}".rstrip() for each in premises)
+
+
+def _origin(premise: results.CitedPremise) -> str:
+    from pathlib import PurePath
+
+    chance = "" if premise.probability is None else f" {premise.probability:.6g}"
+    kind = "" if premise.kind in ("axiom", "proposed") else premise.kind + chance
+    place = "" if premise.kind == "given" else PurePath(premise.source).name
+    details = ", ".join(filter(None, (kind, f"{place}:{premise.line}" if premise.line else place)))
+    return f"[{details}]" if details else ""
+
+
+def _bounds(result: results.ImplicantsResult | results.InfluencesResult, page: Page) -> list[str]:
+    if result.lower is None or result.upper is None:
+        return page.inconsistency()
+    return page.paragraph(f"{result.statement}: {text.interval(result.lower, result.upper)}")
+
+
+def _implicants(result: results.ImplicantsResult, page: Page) -> Iterator[str]:
+    yield from _bounds(result, page)
+    for title, found in (("It holds if", result.implicants), ("It fails if", result.against)):
+        if found:
+            yield from ("", title)
+        for each in found:
+            facts = [fact.axiom for fact in each.facts] or ["(always: no uncertain fact is needed)"]
+            yield f"  {text.probability(each.probability):>6}  {facts[0]}"
+            yield from (f"{'':6}and {fact}" for fact in facts[1:])
+    if result.consistent and not (result.implicants or result.against):
+        yield from ("", "No values of the uncertain facts settle it either way.")
+    elif result.exact and not result.complete:
+        yield from ("", "There are more. Raise --limit, or make it 0.")
+    yield from page.remarks(result)
+
+
+def _influences(result: results.InfluencesResult, page: Page) -> Iterator[str]:
+    def interval(lower: float | None, upper: float | None) -> str:
+        return "impossible" if lower is None or upper is None else text.interval(lower, upper)
+
+    yield from _bounds(result, page)
+    rows = [
+        (
+            each.fact.axiom,
+            text.probability(each.fact.probability or 0),
+            f"{each.effect:+.3f}",
+            interval(each.lower_without, each.upper_without),
+            interval(each.lower_if_true, each.upper_if_true),
+            interval(each.lower_if_false, each.upper_if_false),
+        )
+        for each in result.influences
+    ]
+    if rows:
+        yield ""
+        yield from text.table([("Fact", "score", "effect", "at even odds", "if true", "if false"), *rows], "<>>")
+    elif result.consistent:
+        yield from ("", "No score has any bearing on it.")
+    if result.exact and not result.complete:
+        yield from ("", "There are more. Raise --limit, or make it 0.")
+    yield from page.remarks(result)

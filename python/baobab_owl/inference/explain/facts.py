@@ -1,0 +1,94 @@
+"""The uncertain facts that bear on a statement, with circuits for the worlds that permit, entail and refute it."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from baobab_owl.circuit.counts import Floats, log_counts
+from baobab_owl.inference.compiler import Compiler, Goal
+from baobab_owl.inference.explain.premises import Premise, scored
+from baobab_owl.inference.explain.subsets import Clauses
+from baobab_owl.inference.refutations import rolled_up
+from baobab_owl.owl import model as m
+from baobab_owl.owl.knowledge import KnowledgeBase, UncertainAxiom
+
+
+class Facts:
+    """A literal is the number of a fact, from 1, or its negative. Without a statement, only the first root exists."""
+
+    PERMITTED, ENTAILING, DOUBTING, POSSIBLE, REFUTING = range(5)
+
+    def __init__(self, kb: KnowledgeBase, statement: Sequence[m.Axiom] | None = None) -> None:
+        goals: list[Goal] = []
+        if statement is not None:
+            axioms = rolled_up(statement)
+            goals = [axioms[0] if len(axioms) == 1 and isinstance(axioms[0], m.Atom) else tuple(axioms)]
+        compiler = Compiler(kb, kb.scores, (), goals)
+        compiler.join_parts()
+        (part,) = compiler.parts()
+        solved = compiler.solve(part, goals)
+        roots = [solved.permitted]
+        for doubting, possible in zip(solved.refutable, solved.possible, strict=True):
+            roots += solved.permitted & ~doubting, doubting, possible, solved.permitted & ~possible
+        self.circuit = solved.diagrams.flatten(roots)
+        self.inexact, self.notes = compiler.inexact(), compiler.notes
+        self.families = part.families
+        self._scores, self._facts, self._rows = kb.scores, part.facts, part.rows[0]
+        self.scores: Floats = np.append(kb.scores.probability, [each.probability for each in kb.uncertain])[self._rows]
+        self._numbers = {_key(fact): number for number, fact in enumerate(part.facts, 1)}
+
+    def premise(self, literal: int) -> Premise:
+        fact = self._facts[abs(literal) - 1]
+        if isinstance(fact, UncertainAxiom):
+            return Premise(fact.statement, "uncertain", fact.probability, fact)
+        return scored(self._scores, int(self._rows[abs(literal) - 1]), literal > 0)
+
+    def literal(self, premise: Premise) -> int:
+        return self._numbers[_key(premise.fact)] * (-1 if premise.denies else 1)
+
+    def weights(self, scores: Floats) -> Floats:
+        """Beside an exactly-one constraint, the odds p / (1 - p) of a family's class must be its share."""
+        weights = scores.copy()
+        for family in self.families:
+            weights[..., family] /= 1 + weights[..., family]
+        return weights
+
+    def probabilities(self, conjunctions: Sequence[Sequence[int]]) -> list[float]:
+        """For each list of literals, the weight of the permitted worlds that agree with it, over that of them all."""
+        own = self.weights(self.scores)
+        weights, factors = np.tile(own, (len(conjunctions) + 1, 1)), np.zeros(len(conjunctions) + 1)
+        for row, literals in enumerate(map(np.array, conjunctions), 1):
+            columns = abs(literals).astype(np.intp) - 1
+            weights[row, columns] = literals > 0
+            factors[row] = np.log(np.where(literals > 0, own[columns], 1 - own[columns])).sum()
+        masses = log_counts(self.circuit, weights)[:, self.PERMITTED] + factors
+        return [min(1.0, float(share)) for share in np.exp(masses[1:] - masses[0])]
+
+    def probability(self, premises: Iterable[Premise]) -> float:
+        return self.probabilities([[self.literal(each) for each in premises if each.fact]])[0]
+
+    def bounds(self, scores: Floats) -> tuple[Floats, Floats]:
+        """The statement's lower and upper bound for each row of scores; NaN where no world is permitted."""
+        counts = log_counts(self.circuit, self.weights(scores))
+        with np.errstate(invalid="ignore"):
+            lower, upper = (
+                np.exp(counts[:, yes] - np.logaddexp(counts[:, yes], counts[:, no]))
+                for yes, no in ((self.ENTAILING, self.DOUBTING), (self.POSSIBLE, self.REFUTING))
+            )
+        return lower, upper
+
+    def some_world(self, clauses: Clauses, root: int) -> list[int]:
+        """New variables of the solver, which stand for a world of some weight that satisfies the root."""
+        world = clauses.new(len(self.scores))
+        clauses.require(self.circuit, root, world)
+        for variable, score in zip(world, self.scores.tolist(), strict=True):
+            likely = variable if score >= 0.5 else -variable
+            clauses.sat.set_phases([likely])
+            if score in (0, 1):
+                clauses.sat.add_clause([likely])
+        return world
+
+
+def _key(fact: m.Atom | UncertainAxiom | None) -> object:
+    """An axiom may be uncertain twice over, with equal probabilities."""
+    return id(fact) if isinstance(fact, UncertainAxiom) else fact

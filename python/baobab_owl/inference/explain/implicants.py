@@ -1,0 +1,139 @@
+"""What the uncertain facts do to a statement: which of them force it, and how far each score moves it."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain, islice
+from math import isnan
+
+import numpy as np
+
+from baobab_owl.circuit.counts import Floats, marginals
+from baobab_owl.circuit.flat import first_root
+from baobab_owl.inference.explain.answers import Why
+from baobab_owl.inference.explain.facts import Facts
+from baobab_owl.inference.explain.results import CitedPremise, Implicant, ImplicantsResult, Influence, InfluencesResult
+from baobab_owl.inference.explain.subsets import Clauses, minimised
+from baobab_owl.inference.partition import individuals_in
+from baobab_owl.progress import report
+
+RANKED = 5000
+"""How many implicants are found, unless more are asked for, before the most probable are picked."""
+_AT_ONCE = 256
+_NOISE = 1e-12
+
+
+def implicants(why: Why) -> ImplicantsResult:
+    """The minimal sets of values of uncertain facts that force the statement, and those that force its negation.
+
+    A set forces it when a world of some weight agrees with the set, and every permitted world that does entails it.
+    """
+    if not why.premises.consistent:
+        return ImplicantsResult(**why.head())
+    facts = _facts(why)
+    pool = max(RANKED, why.limit + 1) if why.limit else None
+
+    @cache
+    def cite(literal: int) -> CitedPremise:
+        return why.premises.cite(facts.premise(literal))
+
+    sides, counts = [], []
+    for holding, failing in ((facts.ENTAILING, facts.DOUBTING), (facts.REFUTING, facts.POSSIBLE)):
+        found = list(islice(_forcing(facts, holding, failing), pool))
+        runs = (found[start : start + _AT_ONCE] for start in range(0, len(found), _AT_ONCE))
+        weighed = zip(chain.from_iterable(map(facts.probabilities, runs)), found, strict=True)
+        ranked = sorted(weighed, key=lambda each: (-each[0], len(each[1])))[: why.limit or None]
+        sides.append([Implicant(list(map(cite, literals)), probability) for probability, literals in ranked])
+        counts.append(len(found))
+    notes = list(facts.notes)
+    if pool in counts:
+        notes.append(f"These are the most probable of the first {pool:,} implicants that were found, not of all.")
+    (lower,), (upper,) = facts.bounds(facts.scores[np.newaxis])
+    head = why.head([*why.premises.doubts, *facts.inexact], notes, exhausted=counts == list(map(len, sides)))
+    return ImplicantsResult(**head, lower=float(lower), upper=float(upper), implicants=sides[0], against=sides[1])
+
+
+def _facts(why: Why) -> Facts:
+    statement = why.statement or ()
+    return Facts(why.premises.part(chain.from_iterable(map(individuals_in, statement)), statement), statement)
+
+
+def _forcing(facts: Facts, holding: int, failing: int) -> Iterator[list[int]]:
+    """Take a world that holds and has no known implicant in it, and drop what it can spare, the least likely first."""
+    candidates, failures = Clauses(), Clauses()
+    world, counterexample = facts.some_world(candidates, holding), failures.new(len(facts.scores))
+    failures.require(facts.circuit, failing, counterexample)
+    literal_of = {
+        sign * variable: sign * number for number, variable in enumerate(counterexample, 1) for sign in (1, -1)
+    }
+    likelihood = {sign * n: p if sign > 0 else 1 - p for n, p in enumerate(_posteriors(facts), 1) for sign in (1, -1)}
+
+    def among(variables: list[int], literal: int) -> int:
+        return variables[literal - 1] if literal > 0 else -variables[-literal - 1]
+
+    def proof(literals: list[int]) -> list[int] | None:
+        if failures.sat.solve([among(counterexample, literal) for literal in literals]):
+            return None
+        return [literal_of[each] for each in failures.sat.get_core() or ()]
+
+    found = 0
+    while candidates.sat.solve():
+        report("Finding implicants", found := found + 1)
+        model = candidates.sat.get_model()
+        literals = [number if model[variable - 1] > 0 else -number for number, variable in enumerate(world, 1)]
+        implicant = minimised(sorted(literals, key=likelihood.__getitem__), proof)
+        yield sorted(implicant, key=abs)
+        candidates.sat.add_clause([-among(world, literal) for literal in implicant])
+
+
+def _posteriors(facts: Facts) -> list[float]:
+    return list(marginals(first_root(facts.circuit), facts.weights(facts.scores[np.newaxis]))[1][0].tolist())
+
+
+def influences(why: Why) -> InfluencesResult:
+    """The statement's bounds with each uncertain fact in turn true, false and without its score."""
+    if not why.premises.consistent:
+        return InfluencesResult(**why.head())
+    facts = _facts(why)
+    (lower,), (upper,) = facts.bounds(facts.scores[np.newaxis])
+    posteriors, found = _posteriors(facts), []
+    for start in range(0, len(posteriors), _AT_ONCE):
+        report("Weighing the scores", start, len(posteriors))
+        positions = range(start, min(start + _AT_ONCE, len(posteriors)))
+        bounds = np.stack(facts.bounds(_varied(facts, positions))).reshape(2, -1, 3)
+        for position, (lowers, uppers) in zip(positions, bounds.swapaxes(0, 1).tolist(), strict=True):
+            swing = max(abs(lowers[0] - lowers[1]), abs(uppers[0] - uppers[1]))
+            effect = float(lower + upper - lowers[2] - uppers[2]) / 2
+            if swing > _NOISE * max(uppers[:2]) or abs(effect) > _NOISE:
+                found.append((-round(abs(effect), 12), -np.nan_to_num(swing), position, lowers, uppers, effect))
+    listed = [
+        Influence(
+            fact=why.premises.cite(facts.premise(position + 1)),
+            posterior=posteriors[position],
+            lower_if_true=_known(lowers[0]),
+            upper_if_true=_known(uppers[0]),
+            lower_if_false=_known(lowers[1]),
+            upper_if_false=_known(uppers[1]),
+            lower_without=lowers[2],
+            upper_without=uppers[2],
+            effect=effect if abs(effect) > _NOISE else 0.0,
+        )
+        for _, _, position, lowers, uppers, effect in sorted(found)[: why.limit or None]
+    ]
+    head = why.head([*why.premises.doubts, *facts.inexact], facts.notes, exhausted=len(listed) == len(found))
+    return InfluencesResult(**head, lower=float(lower), upper=float(upper), influences=listed)
+
+
+def _varied(facts: Facts, positions: range) -> Floats:
+    """Three rows of scores for each fact: with it true, with it false, and with nothing said either way."""
+    family_of = {position: family for family in facts.families for position in family}
+    rows = np.tile(facts.scores, (len(positions), 3, 1))
+    for (true, false, neutral), position in zip(rows, positions, strict=True):
+        family = family_of.get(position, [])
+        true[family] = 0
+        true[position], false[position] = 1, 0
+        neutral[family or position] = 1 / (len(family) or 2)
+    return rows.reshape(-1, len(facts.scores))
+
+
+def _known(bound: float) -> float | None:
+    return None if isnan(bound) else bound

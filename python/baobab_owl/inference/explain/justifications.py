@@ -1,0 +1,120 @@
+"""Justifications: the minimal sets of premises that entail a statement and hold together in some permitted world."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain
+
+from baobab_owl.inference.compile import compile_atoms
+from baobab_owl.inference.explain.entailment import Entailment, ways_to_fail
+from baobab_owl.inference.explain.facts import Facts
+from baobab_owl.inference.explain.premises import Premise, Premises, neighbours, reach
+from baobab_owl.inference.explain.results import Justification
+from baobab_owl.inference.explain.subsets import Unexplored, minimised
+from baobab_owl.inference.partition import individuals_in
+from baobab_owl.inference.results import Cited
+from baobab_owl.owl import model as m
+from baobab_owl.owl.knowledge import Assumptions, Scores
+from baobab_owl.owl.ontology import Statement
+from baobab_owl.progress import report
+
+WORLDS_TRIED = 8
+"""After so many worlds have failed with the same axioms, a circuit speaks for all the others."""
+
+
+class Justifications:
+    """Iterating finds them one by one, those that need nothing uncertain first. None stands for the inconsistency."""
+
+    def __init__(self, premises: Premises, statement: Sequence[m.Axiom] | None) -> None:
+        self._all = premises
+        ways = ways_to_fail(statement)
+        self._goal = list(chain(*ways))
+        certain = statement is None or not premises.consistent
+        relevant = [] if statement is None and premises.consistent else premises.relevant(self._goal, certain=certain)
+        self._entailment = Entailment(relevant, ways)
+        self._premises = self._entailment.premises
+        self._unexplored = Unexplored(len(self._premises))
+        self._facts: Facts | None = None
+        self._inexact: list[Cited] = []
+        self._cite = cache(premises.cite)
+        self._found = 0
+
+    def __iter__(self) -> Iterator[Justification]:
+        uncertain = [position for position, each in enumerate(self._premises) if each.probability < 1]
+        while (seed := self._unexplored.seed(without=uncertain)) is not None:
+            yield from self._explore(seed)
+        if not uncertain or self._unexplored.seed() is None:
+            return
+        self._keep_to_permitted_worlds()
+        scores = [position for position in uncertain if self._premises[position].kind == "score"]
+        axioms = frozenset(range(len(self._premises))).difference(scores)
+        failures: Counter[frozenset[int]] = Counter()
+        while (seed := self._unexplored.seed()) is not None:
+            found = list(self._explore(seed))
+            yield from found
+            if scores and not found:
+                failures[chosen := axioms.intersection(seed)] += 1
+                if failures[chosen] == WORLDS_TRIED:
+                    self._rule_out_worlds(chosen, axioms - chosen, scores)
+
+    @property
+    def inexact(self) -> list[Cited]:
+        """Why a justification may have been missed, or not be minimal."""
+        return self._all.inexact(self._entailment.oracle.inexact, self._premises, self._inexact)
+
+    def _explore(self, seed: list[int]) -> Iterator[Justification]:
+        report("Finding justifications", self._found)
+        unexplored, proof = self._unexplored, self._entailment.proof
+        core = proof(seed)
+        if core is None:
+            unexplored.falls_short(seed)
+            return
+        core = minimised(core, lambda rest: None if unexplored.is_short(rest) else proof(rest))
+        unexplored.suffices(core)
+        self._found += 1
+        premises = _in_reading_order(self._entailment.spelled_out(core), self._goal)
+        probability = self._facts.probability(premises) if self._facts else 1.0 if self._all.consistent else None
+        yield Justification(list(map(self._cite, premises)), probability)
+
+    def _keep_to_permitted_worlds(self) -> None:
+        """Facts that cannot hold together entail everything, and explain nothing."""
+        named = chain.from_iterable(map(individuals_in, self._goal))
+        self._facts = facts = Facts(self._all.part(named, self._goal))
+        self._inexact += facts.inexact
+        world = facts.some_world(self._unexplored, facts.PERMITTED)
+        for position, premise in enumerate(self._premises):
+            if premise.fact:
+                literal = facts.literal(premise)
+                self._unexplored.sat.add_clause([-position - 1, world[abs(literal) - 1] * (1 if literal > 0 else -1)])
+
+    def _rule_out_worlds(self, axioms: frozenset[int], others: frozenset[int], scores: list[int]) -> None:
+        """With no more than these axioms, the scores in a set must deny every world in which the statement can fail."""
+        stated: dict[m.Atom, list[int]] = {}
+        for position in scores:
+            premise = self._premises[position]
+            assert isinstance(premise.fact, m.Atom)
+            stated.setdefault(premise.fact, [0, 0])[premise.denies] = position + 1
+        held = [each.statement for each in self._entailment.spelled_out(sorted(axioms))]
+        kb = replace(self._all.kb, uncertain=[], scores=Scores(), assumptions=Assumptions(), individuals=[])
+        for way in self._entailment.ways:
+            failing = compile_atoms(replace(kb, certain=[*held, *map(Statement, way)]), list(stated))
+            if failing.result.exact:
+                pairs = [(true, false) for true, false in stated.values()]
+                self._unexplored.exclude(failing.circuit, 0, pairs, unless=[position + 1 for position in others])
+
+
+def _in_reading_order(premises: list[Premise], goal: Sequence[m.Axiom]) -> list[Premise]:
+    """From the statement's subject outwards, so that each axiom takes up a name from an earlier one."""
+    names = [_names(each.axiom) for each in premises]
+    start = chain.from_iterable(_names(axiom)[:1] for axiom in goal[:1])
+    facts = (each for each, premise in zip(names, premises, strict=True) if individuals_in(premise.axiom))
+    rank = {name: rank for rank, name in enumerate(reach(list(start) or next(facts, []), neighbours(names)))}
+    keys = [sorted(rank.get(name, len(rank)) for name in each) for each in names]
+    return [premises[position] for position in sorted(range(len(premises)), key=keys.__getitem__)]
+
+
+def _names(axiom: m.Axiom) -> list[m.Entity]:
+    """Individuals first."""
+    found = [node for node in m.walk(axiom) if isinstance(node, m.Entity) and node != m.THING]
+    return sorted(dict.fromkeys(reversed(found)), key=lambda entity: not isinstance(entity, m.NamedIndividual))

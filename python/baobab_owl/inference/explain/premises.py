@@ -1,0 +1,256 @@
+"""What explanations are made of: axioms, assumptions and uncertain facts, and which of them bear on a statement."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from baobab_owl.circuit.counts import log_counts
+from baobab_owl.errors import Location
+from baobab_owl.inference.compile import exactly_one
+from baobab_owl.inference.compiler import Compiler
+from baobab_owl.inference.explain.results import CitedPremise, Kind
+from baobab_owl.inference.partition import individuals_in
+from baobab_owl.inference.results import Cited
+from baobab_owl.logic import assumptions
+from baobab_owl.logic.abox import Assertion
+from baobab_owl.logic.modules import ModuleIndex
+from baobab_owl.logic.theory import Gap
+from baobab_owl.owl import functional, manchester
+from baobab_owl.owl import model as m
+from baobab_owl.owl.knowledge import Assumptions, KnowledgeBase, Scores, UncertainAxiom
+from baobab_owl.owl.ontology import Statement
+from baobab_owl.progress import report
+
+T = TypeVar("T", bound=Hashable)
+
+
+class Premise(msgspec.Struct, frozen=True, gc=False):
+    statement: Statement
+    kind: Kind
+    probability: float = 1.0
+    fact: m.Atom | UncertainAxiom | None = None
+    """The uncertain fact that it states, or denies."""
+
+    @property
+    def axiom(self) -> m.Axiom:
+        return self.statement.axiom
+
+    @property
+    def denies(self) -> bool:
+        return self.kind == "score" and self.axiom != self.fact
+
+
+class Premises:
+    """A knowledge base, prepared for any number of explanations."""
+
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self.kb = kb
+        given = Location("--given")
+        stated = [
+            *(Premise(each, "given" if each.location == given else "axiom") for each in kb.certain),
+            *(Premise(each, "assumption") for each in assumptions.axioms(kb)),
+            *(Premise(each.statement, "uncertain", each.probability, each) for each in kb.uncertain),
+        ]
+        self._general = [each for each in stated if not isinstance(each.axiom, Assertion)]
+        self._assertions = [each for each in stated if isinstance(each.axiom, Assertion)]
+        self._index = ModuleIndex([each.axiom for each in self._general])
+        self._entangled = any(_entangles(each.axiom) for each in stated)
+        scores, edges = kb.scores, np.flatnonzero(kb.scores.object >= 0)
+        ends = zip(scores.subject[edges].tolist(), scores.object[edges].tolist(), strict=True)
+        scored = ((scores.individuals[subject], scores.individuals[target]) for subject, target in ends)
+        self.links = neighbours(chain(_links(self._assertions), scored))
+        """For each individual, the groups that an assertion or a scored edge puts it in."""
+
+    @cached_property
+    def _consistency(self) -> tuple[list[m.Individual], list[Cited]]:
+        """Some world has weight exactly if what is certain is consistent: a model settles every other score."""
+        kb, scores = self.kb, self.kb.scores
+        binding = _chosen(scores, (scores.family >= 0) | (scores.probability == 0) | (scores.probability == 1))
+        certain = [each.statement for each in (*self._general, *self._assertions) if each.probability == 1]
+        compiler = Compiler(replace(kb, certain=certain, uncertain=[], assumptions=Assumptions()), binding, ())
+        clashing: list[m.Individual] = []
+        for part in compiler.parts():
+            solved = compiler.solve(part)
+            masses = log_counts(solved.diagrams.flatten([solved.permitted]), binding.probability[np.stack(part.rows)])
+            clashing += chain.from_iterable(part.copies[copy] for copy in np.flatnonzero(np.isneginf(masses)))
+        return clashing, [] if clashing else compiler.inexact()
+
+    @property
+    def consistent(self) -> bool:
+        return not self._consistency[0]
+
+    @property
+    def doubts(self) -> list[Cited]:
+        """The axioms that may hide an inconsistency."""
+        return self._consistency[1]
+
+    def relevant(self, goal: Sequence[m.Axiom], *, certain: bool = False, everyone: bool = False) -> list[Premise]:
+        """A superset of every minimal set of premises that is possible and contradicts the goal.
+
+        That is the goal's locality module, less the assertions about individuals that nothing links to the goal or to
+        an inconsistency: consistent parts that share no individual have models that can stand side by side.
+        """
+        seeds = [*self._consistency[0], *chain.from_iterable(map(individuals_in, goal))]
+        everyone = everyone or any(map(_entangles_all, goal))
+        report("Finding the relevant axioms")
+        members = None if everyone or self._entangled else set(reach(seeds, self.links))
+        found = [*_about(self._assertions, members), *self._scored(members, families=certain)]
+        signature = m.signature(goal)
+        bottom = self._index.bottom(signature | m.signature(each.axiom for each in found))
+        found = [*(self._general[position] for position in bottom), *found]
+        found = _module([each for each in found if (each.probability == 1 if certain else each.probability)], signature)
+        if not everyone and self._entangled and not any(_entangles(each.axiom) for each in found):
+            members = set(reach(seeds, neighbours(_links(found))))
+            found = _module(list(_about(found, members)), signature)
+        distinct: dict[object, Premise] = {}
+        for each in found:
+            distinct.setdefault((m.unordered(each.axiom), each.kind == "uncertain" and id(each), each.fact), each)
+        return list(distinct.values())
+
+    def part(self, individuals: Iterable[m.Individual], goal: Sequence[m.Axiom] = ()) -> KnowledgeBase:
+        """The knowledge base without the assertions and scores that are independent of these individuals."""
+        kb = self.kb
+        if self._entangled or any(map(_entangles_all, goal)) or any(each.fact for each in self._general):
+            return kb
+        members = set(reach(individuals, self.links))
+        kept = [*self._general, *_about(self._assertions, members)]
+        return replace(
+            kb,
+            certain=[each.statement for each in kept if not each.fact],
+            uncertain=[each.fact for each in kept if isinstance(each.fact, UncertainAxiom)],
+            scores=_chosen(kb.scores, self._scores_about(members)),
+            assumptions=Assumptions(),
+            individuals=[each for each in kb.individuals if each in members],
+        )
+
+    def _scores_about(self, members: Collection[m.Individual] | None) -> NDArray[np.bool_]:
+        scores = self.kb.scores
+        return np.array([members is None or each in members for each in scores.individuals], np.bool_)[scores.subject]
+
+    def _scored(self, members: Collection[m.Individual] | None, families: bool) -> Iterator[Premise]:
+        """Both values of each scored atom. A world states every atom, so only what is certain needs the families."""
+        scores = self.kb.scores
+        groups: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+        for row in np.flatnonzero(self._scores_about(members)).tolist():
+            yield from (scored(scores, row, value) for value in (True, False))
+            if families and scores.family[row] >= 0:
+                groups[scores.subject[row], scores.family[row]].append(row)
+        for (subject, _), rows in groups.items():
+            classes = [each for row in rows if isinstance(each := scores.predicates[scores.predicate[row]], m.Class)]
+            place = scores.locate(rows[0])
+            for each in exactly_one(classes, scores.individuals[subject]):
+                yield Premise(Statement(each.axiom, (), place and Location(place.source, place.line)), "family")
+
+    def cite(self, premise: Premise) -> CitedPremise:
+        place = premise.statement.location or Location("")
+        return CitedPremise(
+            axiom=manchester.render(premise.axiom, self.kb.names),
+            functional=functional.render(premise.axiom),
+            source=place.source,
+            line=place.line,
+            column=place.column if premise.kind == "score" else None,
+            ontology=next((each.iri for each in self.kb.ontology.documents if each.source == place.source), None),
+            kind=premise.kind,
+            probability=premise.probability if premise.fact else None,
+        )
+
+    def inexact(self, gaps: Iterable[Gap], among: Iterable[Premise], others: Iterable[Cited] = ()) -> list[Cited]:
+        """The axioms that an oracle, the compiler or the test of consistency could not use in full."""
+        found = {each.functional: each for each in (*self.doubts, *others)}
+        for axiom, reason in {gap.statement.axiom: gap.reason for gap in gaps}.items():
+            cited = self.cite(next((each for each in among if each.axiom == axiom), Premise(Statement(axiom), "axiom")))
+            found[cited.functional] = Cited(cited.axiom, cited.functional, cited.source, cited.line, reason)
+        return list(found.values())
+
+
+def scored(scores: Scores, row: int, value: bool) -> Premise:
+    """The premise that a scored atom has this value."""
+    atom, probability = scores.atom(row), float(scores.probability[row])
+    axiom: m.Axiom = atom
+    if not value:
+        probability = 1 - probability
+        if isinstance(atom, m.ClassAssertion):
+            axiom = m.ClassAssertion(m.ObjectComplementOf(atom.expression), atom.individual)
+        else:
+            axiom = m.NegativeObjectPropertyAssertion(atom.property, atom.subject, atom.object)
+    return Premise(Statement(axiom, (), scores.locate(row)), "score", probability, atom)
+
+
+def neighbours(groups: Iterable[Collection[T]]) -> dict[T, list[Collection[T]]]:
+    found: dict[T, list[Collection[T]]] = {}
+    for group in groups:
+        for member in group:
+            found.setdefault(member, []).append(group)
+    return found
+
+
+def reach(seeds: Iterable[T], links: Mapping[T, list[Collection[T]]]) -> list[T]:
+    """Everything that is linked to the seeds, nearest first."""
+    seen = dict.fromkeys(seeds)
+    found, walked = list(seen), set()
+    for member in found:
+        for group in links.get(member, ()):
+            if id(group) not in walked:
+                walked.add(id(group))
+                fresh = dict.fromkeys(each for each in group if each not in seen)
+                seen |= fresh
+                found += fresh
+    return found
+
+
+def _links(premises: Iterable[Premise]) -> Iterator[list[m.Individual]]:
+    return (individuals_in(each.axiom) for each in premises if not isinstance(each.axiom, m.DifferentIndividuals))
+
+
+def _about(premises: Iterable[Premise], members: Collection[m.Individual] | None) -> Iterator[Premise]:
+    """The class and property axioms, and the assertions that say something of these individuals."""
+    for each in premises:
+        axiom = each.axiom
+        if members is None or not isinstance(axiom, Assertion):
+            yield each
+        elif isinstance(axiom, m.DifferentIndividuals):
+            if sum(individual in members for individual in axiom.individuals) > 1:
+                yield each
+        elif individuals_in(axiom)[0] in members:
+            yield each
+
+
+def _module(premises: list[Premise], signature: set[m.Entity]) -> list[Premise]:
+    return [premises[position] for position in ModuleIndex([each.axiom for each in premises]).star(signature)]
+
+
+def _entangles(axiom: m.Axiom) -> bool:
+    """Whether it may relate individuals that no assertion links."""
+    if isinstance(axiom, Assertion):
+        return _entangles_all(axiom)
+    return isinstance(axiom, m.HasKey | m.DLSafeRule) or any(
+        isinstance(node, m.Individual) or node == m.TOP_OBJECT_PROPERTY for node in m.walk(axiom)
+    )
+
+
+def _entangles_all(axiom: m.Axiom) -> bool:
+    return m.TOP_OBJECT_PROPERTY in m.signature([axiom])
+
+
+def _chosen(scores: Scores, mask: NDArray[np.bool_]) -> Scores:
+    """Some of the rows, with only the individuals that they name."""
+    rows = np.flatnonzero(mask)
+    subject, target = scores.subject[rows], scores.object[rows]
+    named = np.union1d(subject, target[target >= 0])
+    return Scores(
+        [scores.individuals[each] for each in named.tolist()],
+        scores.predicates,
+        np.searchsorted(named, subject).astype(np.int32),
+        scores.predicate[rows],
+        np.where(target < 0, -1, np.searchsorted(named, target)).astype(np.int32),
+        scores.probability[rows],
+        scores.family[rows],
+        lambda row: scores.locate(int(rows[row])),
+    )
