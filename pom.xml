@@ -57,6 +57,17 @@
           <version>3.2.5</version>
         </plugin>
         <plugin>
+          <!-- mvn -Pdriver spotless:apply -->
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>2.43.0</version>
+          <configuration>
+            <java>
+              <palantirJavaFormat/>
+            </java>
+          </configuration>
+        </plugin>
+        <plugin>
           <groupId>org.apache.felix</groupId>
           <artifactId>maven-bundle-plugin</artifactId>
           <version>5.1.9</version>

@@ -133,3 +133,13 @@ def test_labels_follow_the_rendering_and_are_never_html(protege, clinic):
     protege.add(functional(f'AnnotationAssertion(rdfs:label :Flu "{label}")'))
     for view, title in (("Evidence", "Fact"), ("Posteriors", "Class")):
         assert not protege.renders_html(view, *protege.place(view, f"'{label}'", title))
+
+
+def test_scores_follow_a_renamed_class_or_individual(protege, clinic):
+    picks = {"OWLObjectPropertySelectorPanel": ["livesWith"], "OWLIndividualSelectorPanel": ["bob"]}
+    add_score(protege, "Add value…", picks, "0.25")
+    protege.rename("Flu", "urn:ward#Influenza")
+    protege.rename("bob", "urn:ward#robert")
+    expected = {"Influenza": "0.300", "livesWith robert": "0.250", "Flu": None, "livesWith bob": None}
+    protege.shows("Evidence", "Score", expected)
+    protege.shows("Posteriors", "Score", expected)

@@ -12,7 +12,9 @@ public final class OpenTab extends ProtegeOWLAction {
     public void actionPerformed(ActionEvent event) {
         OWLWorkspace workspace = getOWLWorkspace();
         if (!workspace.containsTab(TAB)) {
-            workspace.getOrderedPlugins().stream().filter(tab -> tab.getId().equals(TAB)).forEach(workspace::addTabForPlugin);
+            workspace.getOrderedPlugins().stream()
+                    .filter(tab -> tab.getId().equals(TAB))
+                    .forEach(workspace::addTabForPlugin);
         }
         workspace.setSelectedTab(workspace.getWorkspaceTab(TAB));
     }

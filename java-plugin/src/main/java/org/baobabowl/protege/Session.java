@@ -7,6 +7,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import javax.swing.SwingUtilities;
+import org.baobabowl.protege.model.Renaming;
 import org.baobabowl.protege.model.Snapshots;
 import org.baobabowl.protege.model.Snapshots.Effect;
 import org.baobabowl.protege.model.Syntax;
@@ -91,7 +92,8 @@ public final class Session extends OWLEditorKitHook {
 
     /** Likewise, with the pinned facts held true. */
     public <T> Request<T> whatIf(String operation, Class<T> answer) throws Problem {
-        return request(operation, answer).with("given", pins.stream().map(Syntax::manchester).collect(Collectors.toList()));
+        return request(operation, answer)
+                .with("given", pins.stream().map(Syntax::manchester).collect(Collectors.toList()));
     }
 
     /** Grows with every edit that may change an answer. */
@@ -123,6 +125,7 @@ public final class Session extends OWLEditorKitHook {
     }
 
     private void edited(List<? extends OWLOntologyChange> changes) {
+        Renaming.in(changes).ifPresent(renaming -> SwingUtilities.invokeLater(() -> follow(renaming)));
         Effect effect = Effect.NONE;
         for (OWLOntologyChange change : changes) {
             Effect one = snapshots.noteEdit(change);
@@ -131,6 +134,13 @@ public final class Session extends OWLEditorKitHook {
         if (effect != Effect.NONE && changes.stream().anyMatch(this::touchesClosure)) {
             revision.incrementAndGet();
             fire(effect == Effect.AXIOMS ? Event.AXIOMS : Event.EVIDENCE);
+        }
+    }
+
+    /** While the user undoes or redoes, the history already holds the followers. */
+    private void follow(Renaming renaming) {
+        if (!model().getHistoryManager().canRedo()) {
+            model().applyChanges(renaming.followers(active()));
         }
     }
 

@@ -23,7 +23,8 @@ import org.semanticweb.owlapi.model.OWLClass;
 
 /** Shows and edits the assumptions that the ontology stores. */
 final class AssumptionsPanel extends JPanel {
-    private static final String CLOSED = "An individual has no values of a closed property beyond those stated or scored.";
+    private static final String CLOSED =
+            "An individual has no values of a closed property beyond those stated or scored.";
     private static final String FAMILY = "Exactly one class of a family holds, as with the outputs of a softmax.";
 
     private final Session session;
@@ -38,8 +39,13 @@ final class AssumptionsPanel extends JPanel {
         add(Widgets.column(
                 Widgets.row(
                         flag("Unique names", Vocabulary.UNIQUE_NAMES, "Different names are different individuals."),
-                        flag("Closed domain", Vocabulary.CLOSED_DOMAIN, "Only the named individuals exist, all different."),
-                        flag("Independent scores", Vocabulary.INDEPENDENT_SCORES,
+                        flag(
+                                "Closed domain",
+                                Vocabulary.CLOSED_DOMAIN,
+                                "Only the named individuals exist, all different."),
+                        flag(
+                                "Independent scores",
+                                Vocabulary.INDEPENDENT_SCORES,
                                 "Scores that sum to 1 over disjoint classes are separate evidence, not a family.")),
                 closed,
                 families));
@@ -48,7 +54,13 @@ final class AssumptionsPanel extends JPanel {
     void refresh() {
         flags.forEach((property, box) -> box.setSelected(
                 stated(property).stream().anyMatch(annotation -> Vocabulary.isTrue(annotation.getValue()))));
-        fill(closed, "Closed properties:", CLOSED, Vocabulary.CLOSED_PROPERTY, this::propertyName, this::closeProperties);
+        fill(
+                closed,
+                "Closed properties:",
+                CLOSED,
+                Vocabulary.CLOSED_PROPERTY,
+                this::propertyName,
+                this::closeProperties);
         fill(families, "Families:", FAMILY, Vocabulary.FAMILY, this::memberNames, this::addFamily);
     }
 
@@ -68,13 +80,18 @@ final class AssumptionsPanel extends JPanel {
         return box;
     }
 
-    private void fill(JPanel row, String label, String tip, OWLAnnotationProperty property,
-            Function<OWLAnnotation, String> name, Runnable add) {
+    private void fill(
+            JPanel row,
+            String label,
+            String tip,
+            OWLAnnotationProperty property,
+            Function<OWLAnnotation, String> name,
+            Runnable add) {
         row.removeAll();
         row.add(Widgets.label(label));
         for (OWLAnnotation annotation : stated(property)) {
-            row.add(Widgets.chip(name.apply(annotation),
-                    () -> session.model().applyChanges(Assumptions.remove(session.active(), List.of(annotation)))));
+            row.add(Widgets.chip(name.apply(annotation), () -> session.model()
+                    .applyChanges(Assumptions.remove(session.active(), List.of(annotation)))));
         }
         row.add(Widgets.button("Add…", tip, add));
         row.revalidate();
@@ -82,15 +99,26 @@ final class AssumptionsPanel extends JPanel {
     }
 
     private void closeProperties() {
-        store(Pickers.pick(this, "Close properties", CLOSED, new OWLObjectPropertySelectorPanel(session.kit(), false), 1)
-                .stream()
-                .map(property -> Vocabulary.FACTORY.getOWLAnnotation(Vocabulary.CLOSED_PROPERTY, property.getIRI()))
-                .collect(Collectors.toList()));
+        store(
+                Pickers.pick(
+                                this,
+                                "Close properties",
+                                CLOSED,
+                                new OWLObjectPropertySelectorPanel(session.kit(), false),
+                                1)
+                        .stream()
+                        .map(property ->
+                                Vocabulary.FACTORY.getOWLAnnotation(Vocabulary.CLOSED_PROPERTY, property.getIRI()))
+                        .collect(Collectors.toList()));
     }
 
     private void addFamily() {
-        Set<OWLClass> members = Pickers.pick(this, "Add a family", FAMILY + " Hold Ctrl or ⌘ to select its classes.",
-                new OWLClassSelectorPanel(session.kit(), false), 2);
+        Set<OWLClass> members = Pickers.pick(
+                this,
+                "Add a family",
+                FAMILY + " Hold Ctrl or ⌘ to select its classes.",
+                new OWLClassSelectorPanel(session.kit(), false),
+                2);
         store(members.isEmpty() ? List.of() : List.of(Assumptions.family(members)));
     }
 
@@ -103,12 +131,16 @@ final class AssumptionsPanel extends JPanel {
     }
 
     private String propertyName(OWLAnnotation annotation) {
-        return session.model().getRendering(annotation.getValue() instanceof IRI
-                ? Vocabulary.FACTORY.getOWLObjectProperty((IRI) annotation.getValue())
-                : annotation.getValue());
+        return session.model()
+                .getRendering(
+                        annotation.getValue() instanceof IRI
+                                ? Vocabulary.FACTORY.getOWLObjectProperty((IRI) annotation.getValue())
+                                : annotation.getValue());
     }
 
     private String memberNames(OWLAnnotation family) {
-        return Assumptions.members(family).stream().map(session.model()::getRendering).collect(Collectors.joining(" | "));
+        return Assumptions.members(family).stream()
+                .map(session.model()::getRendering)
+                .collect(Collectors.joining(" | "));
     }
 }

@@ -23,10 +23,15 @@ public final class CompilabilityView extends BaobabView {
     protected JComponent build() {
         assumptions = new AssumptionsPanel(session);
         report = Widgets.named("Verdict", new Report(session));
-        JButton check = Widgets.button("Check", "Try to compile the ontology as it stands, unsaved edits included",
+        JButton check = Widgets.button(
+                "Check",
+                "Try to compile the ontology as it stands, unsaved edits included",
                 () -> runner.ask(() -> session.request("check", CheckAnswer.class), this::showSoFar, this::answered));
         return Widgets.stacked(
-                Widgets.column(Widgets.heading("Assumptions"), assumptions, Widgets.between(null, Widgets.heading("Verdict"), check)),
+                Widgets.column(
+                        Widgets.heading("Assumptions"),
+                        assumptions,
+                        Widgets.between(null, Widgets.heading("Verdict"), check)),
                 Widgets.scrolling(report),
                 null);
     }
@@ -35,8 +40,10 @@ public final class CompilabilityView extends BaobabView {
     protected void changed(Session.Event event) {
         assumptions.refresh();
         if (event == Session.Event.ONTOLOGY) {
-            redraw = () -> report.clear().paragraph("").muted("Check finds whether the ontology is consistent, whether"
-                    + " it compiles into a circuit, and whether the answers will be exact.");
+            redraw = () -> report.clear()
+                    .paragraph("")
+                    .muted("Check finds whether the ontology is consistent, whether"
+                            + " it compiles into a circuit, and whether the answers will be exact.");
         } else if (event == Session.Event.AXIOMS || event == Session.Event.EVIDENCE) {
             runner.markStale();
             return;
@@ -76,9 +83,9 @@ public final class CompilabilityView extends BaobabView {
     }
 
     private void details(CheckAnswer answer, Snapshot snapshot) {
-        report.paragraph("Logic " + answer.logic + ", " + Numbers.count(answer.parts, "independent part", "independent parts"));
-        report.list("Unsatisfiable classes", answer.unsatisfiableClasses,
-                iri -> report.owl(Fact.type(iri)));
+        report.paragraph(
+                "Logic " + answer.logic + ", " + Numbers.count(answer.parts, "independent part", "independent parts"));
+        report.list("Unsatisfiable classes", answer.unsatisfiableClasses, iri -> report.owl(Fact.type(iri)));
         answer.circuits.forEach(this::circuit);
         report.list("Axioms that cost most", answer.costlyAxioms, axiom -> report.cited(axiom, snapshot));
         report.list("Individuals that cost most", answer.costlyIndividuals, iri -> report.owl(Fact.individual(iri)));
@@ -87,12 +94,16 @@ public final class CompilabilityView extends BaobabView {
     }
 
     private void circuit(CheckAnswer.Circuit circuit) {
-        report.heading("Circuit: " + circuit.name).item().text(Numbers.count(circuit.atoms, "atom", "atoms"), Palette.TEXT);
+        report.heading("Circuit: " + circuit.name)
+                .item()
+                .text(Numbers.count(circuit.atoms, "atom", "atoms"), Palette.TEXT);
         if (circuit.compiled) {
-            report.text(", " + Numbers.count(circuit.models) + (circuit.models.equals("1") ? " model" : " models"), Palette.TEXT)
+            report.text(
+                            ", " + Numbers.count(circuit.models) + (circuit.models.equals("1") ? " model" : " models"),
+                            Palette.TEXT)
                     .item()
-                    .muted(Numbers.count(circuit.nodes, "node", "nodes") + ", size " + Numbers.count(circuit.size) + ", "
-                            + Numbers.seconds(circuit.seconds));
+                    .muted(Numbers.count(circuit.nodes, "node", "nodes") + ", size " + Numbers.count(circuit.size)
+                            + ", " + Numbers.seconds(circuit.seconds));
         } else {
             report.text(", not compiled", Palette.BAD);
         }

@@ -41,6 +41,7 @@ final class Completions extends Answer {
         @SerializedName("true")
         List<Integer> holding;
 
-        double probability;
+        /** That of its uncertain facts, or null if there are none. */
+        Double probability;
     }
 }

@@ -29,8 +29,8 @@ import org.semanticweb.owlapi.model.OWLNamedIndividual;
 
 /** The whole ways in which the open facts can fall: how many there are, the most probable, or a sample. */
 public final class CompletionsView extends BaobabView {
-    private final JComboBox<String> scope =
-            Widgets.named("Scope", new JComboBox<>(new String[] {"the uncertain facts", "the selected individual's classes"}));
+    private final JComboBox<String> scope = Widgets.named(
+            "Scope", new JComboBox<>(new String[] {"the uncertain facts", "the selected individual's classes"}));
     private final JComboBox<String> order =
             Widgets.named("Order", new JComboBox<>(new String[] {"most probable", "random"}));
     private final JSpinner limit = new JSpinner(new SpinnerNumberModel(20, 1, 9999, 10));
@@ -48,16 +48,22 @@ public final class CompletionsView extends BaobabView {
         details = Widgets.named("Details", new Report(session));
         table.setColumns(List.of(
                 new Column<>("What holds", completion -> Cell.text(names(varying(completion), "nothing else"))),
-                Column.bars("Probability", completion -> new Bar(completion.probability), false)));
+                Column.bars(
+                        "Probability",
+                        completion -> new Bar(Objects.requireNonNullElse(completion.probability, 1.0)),
+                        false)));
         table.getSelectionModel().addListSelectionListener(event -> describe());
         scope.addActionListener(event -> ask());
         order.addActionListener(event -> ask());
         limit.addChangeListener(event -> ask());
-        JSplitPane split = new JSplitPane(JSplitPane.VERTICAL_SPLIT, true, Widgets.scrolling(table), Widgets.scrolling(details));
+        JSplitPane split =
+                new JSplitPane(JSplitPane.VERTICAL_SPLIT, true, Widgets.scrolling(table), Widgets.scrolling(details));
         split.setResizeWeight(0.75);
         split.setBorder(null);
         return Widgets.stacked(
-                Widgets.column(heading, Widgets.row(limit, order, Widgets.label("completions of"), scope), pins), split, null);
+                Widgets.column(heading, Widgets.row(limit, order, Widgets.label("completions of"), scope), pins),
+                split,
+                null);
     }
 
     @Override
@@ -68,7 +74,7 @@ public final class CompletionsView extends BaobabView {
         } else if (event != Session.Event.RENDERING) {
             ask();
         }
-        table.repaint();
+        table.renderAgain();
     }
 
     @Override
@@ -94,21 +100,28 @@ public final class CompletionsView extends BaobabView {
         heading.setText("Completions");
         table.setRows(List.of(), lacksSubject ? "Select an individual." : "");
         details.clear();
-        whenShowing(lacksSubject ? runner::reset : () -> runner.ask(
-                () -> session.whatIf("completions", Completions.class)
-                        .with("atoms", subject == null ? "scored" : "classes")
-                        .with("individuals", subject == null ? null : List.of(Syntax.manchester(subject)))
-                        .with("order", order.getSelectedIndex() == 0 ? "probable" : "random")
-                        .with("seed", order.getSelectedIndex() == 0 ? null : seed++)
-                        .with("limit", limit.getValue()),
-                this::list, this::finished));
+        whenShowing(
+                lacksSubject
+                        ? runner::reset
+                        : () -> runner.ask(
+                                () -> session.whatIf("completions", Completions.class)
+                                        .with("atoms", subject == null ? "scored" : "classes")
+                                        .with(
+                                                "individuals",
+                                                subject == null ? null : List.of(Syntax.manchester(subject)))
+                                        .with("order", order.getSelectedIndex() == 0 ? "probable" : "random")
+                                        .with("seed", order.getSelectedIndex() == 0 ? null : seed++)
+                                        .with("limit", limit.getValue()),
+                                this::list,
+                                this::finished));
     }
 
     private void list(Completions answer, Snapshot snapshot) {
         shown = answer;
-        heading.setText(Numbers.count(answer.count) + (answer.count.equals("1") ? " completion" : " completions") + " of "
-                + Numbers.count(answer.atoms.size(), "atom", "atoms")
-                + (subject == null ? "" : " for " + session.model().getRendering(subject)));
+        heading.setText(
+                Numbers.count(answer.count) + (answer.count.equals("1") ? " completion" : " completions") + " of "
+                        + Numbers.count(answer.atoms.size(), "atom", "atoms")
+                        + (subject == null ? "" : " for " + session.model().getRendering(subject)));
         table.setRows(answer.completions, "");
         describe();
     }
@@ -118,10 +131,13 @@ public final class CompletionsView extends BaobabView {
         if (!answer.consistent) {
             WhyWindow.offerForInconsistency(session, runner.status);
         } else if (!answer.exact) {
-            runner.status.warn("Not exact: some of these may be forbidden.", "Show axioms",
+            runner.status.warn(
+                    "Not exact: some of these may be forbidden.",
+                    "Show axioms",
                     () -> WhyWindow.showRemarks(session, answer, snapshot));
         } else {
-            runner.status.say("Exact." + (subject == null ? "" : " A class without a score counts as even odds."));
+            runner.status.say("Exact."
+                    + (subject == null ? "" : " Each probability is that of the completion's uncertain facts."));
         }
     }
 
@@ -130,24 +146,30 @@ public final class CompletionsView extends BaobabView {
         if (shown == null || !shown.consistent) {
             return;
         }
-        table.selection().stream().findFirst().ifPresent(
-                completion -> details.heading("In this completion").paragraph(names(varying(completion), "Nothing else holds.")));
+        table.selection().stream().findFirst().ifPresent(completion -> details.heading("In this completion")
+                .paragraph(names(varying(completion), "Nothing else holds.")));
         details.heading("In every completion").paragraph(names(shown.always, "Nothing."));
         details.heading("In none").paragraph(names(shown.never, "Nothing."));
     }
 
     private List<Integer> varying(Completions.Completion completion) {
         Set<Integer> always = Set.copyOf(shown.always);
-        return completion.holding.stream().filter(atom -> !always.contains(atom)).collect(Collectors.toList());
+        return completion.holding.stream()
+                .filter(atom -> !always.contains(atom))
+                .collect(Collectors.toList());
     }
 
     private String names(List<Integer> atoms, String whenNone) {
-        Map<String, String> bySubject = atoms.stream().map(shown.atoms::get).collect(Collectors.groupingBy(
-                atom -> atom.subject(session.model()),
-                TreeMap::new,
-                Collectors.mapping(atom -> atom.saying(session.model()), Collectors.joining(", "))));
-        return atoms.isEmpty() ? whenNone : bySubject.entrySet().stream()
-                .map(said -> (said.getKey().isEmpty() ? "" : said.getKey() + ": ") + said.getValue())
-                .collect(Collectors.joining(";  "));
+        Map<String, String> bySubject = atoms.stream()
+                .map(shown.atoms::get)
+                .collect(Collectors.groupingBy(
+                        atom -> atom.subject(session.model()),
+                        TreeMap::new,
+                        Collectors.mapping(atom -> atom.saying(session.model()), Collectors.joining(", "))));
+        return atoms.isEmpty()
+                ? whenNone
+                : bySubject.entrySet().stream()
+                        .map(said -> (said.getKey().isEmpty() ? "" : said.getKey() + ": ") + said.getValue())
+                        .collect(Collectors.joining(";  "));
     }
 }

@@ -26,12 +26,16 @@ public final class EvidenceView extends BaobabView {
     private final JLabel heading = Widgets.heading("");
     private final Table<Score> table = new Table<>();
     private final JSlider slider = Widgets.named("Slider", new JSlider(0, 100));
-    private final JButton addClass = Widgets.button("Add class…", "Score the individual's membership in a class",
+    private final JButton addClass = Widgets.button(
+            "Add class…",
+            "Score the individual's membership in a class",
             () -> set(ScoreForm.classes(this, getOWLEditorKit(), selectedIndividual())));
-    private final JButton addValue = Widgets.button("Add value…", "Score an object property value of the individual",
+    private final JButton addValue = Widgets.button(
+            "Add value…",
+            "Score an object property value of the individual",
             () -> set(ScoreForm.values(this, getOWLEditorKit(), selectedIndividual())));
-    private final JButton remove = Widgets.button("Remove", "Remove the selected scores",
-            () -> session.model().applyChanges(Scores.remove(session.active(), selectedFacts())));
+    private final JButton remove = Widgets.button("Remove", "Remove the selected scores", () -> session.model()
+            .applyChanges(Scores.remove(session.active(), selectedFacts())));
     private boolean movingSlider;
 
     @Override
@@ -40,12 +44,15 @@ public final class EvidenceView extends BaobabView {
                 new Column<>("Fact", score -> Cell.saying(session, score.fact)),
                 Column.<Score>bars("Score", score -> new Bar(score.probability), false)
                         .edited(score -> Double.toString(score.probability), this::typed)));
-        table.onDoubleClick(score -> session.select(score.fact.type != null ? score.fact.type.asOWLClass() : score.fact.object));
+        table.onDoubleClick(
+                score -> session.select(score.fact.type != null ? score.fact.type.asOWLClass() : score.fact.object));
         table.getSelectionModel().addListSelectionListener(event -> rowsSelected());
         slider.setOpaque(false);
         slider.setToolTipText("Drag to change the selected score");
         slider.addChangeListener(event -> dragged());
-        JButton importing = Widgets.button("Import table…", "Read scores for many individuals from CSV or Excel",
+        JButton importing = Widgets.button(
+                "Import table…",
+                "Read scores for many individuals from CSV or Excel",
                 () -> new TableImport(session, runner).begin());
         return Widgets.stacked(
                 Widgets.between(null, heading, importing),
@@ -61,11 +68,16 @@ public final class EvidenceView extends BaobabView {
     @Override
     protected void selectionChanged() {
         OWLNamedIndividual individual = selectedIndividual();
-        List<Score> scores = individual == null ? List.of() : Scores.of(session.active(), individual).stream()
-                .sorted(Comparator.comparing((Score score) -> score.fact.type == null).thenComparing(this::saying))
-                .collect(Collectors.toList());
+        List<Score> scores = individual == null
+                ? List.of()
+                : Scores.of(session.active(), individual).stream()
+                        .sorted(Comparator.comparing((Score score) -> score.fact.type == null)
+                                .thenComparing(this::saying))
+                        .collect(Collectors.toList());
         heading.setText(individual == null ? "No individual" : session.model().getRendering(individual));
-        table.setRows(scores, score -> score.fact,
+        table.setRows(
+                scores,
+                score -> score.fact,
                 individual == null ? "Select an individual, or import a table." : "No scores yet.");
         addClass.setEnabled(individual != null);
         addValue.setEnabled(individual != null);
@@ -93,9 +105,11 @@ public final class EvidenceView extends BaobabView {
     }
 
     private void typed(Score score, String text) {
-        Numbers.parseProbability(text).ifPresentOrElse(
-                probability -> set(Map.of(score.fact, probability)),
-                () -> runner.status.fail("“" + text + "” was not used. " + ScoreForm.NOT_A_PROBABILITY, null, null));
+        Numbers.parseProbability(text)
+                .ifPresentOrElse(
+                        probability -> set(Map.of(score.fact, probability)),
+                        () -> runner.status.fail(
+                                "“" + text + "” was not used. " + ScoreForm.NOT_A_PROBABILITY, null, null));
     }
 
     private void set(Map<Fact, Double> probabilities) {

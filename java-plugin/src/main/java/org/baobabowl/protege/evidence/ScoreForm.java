@@ -32,21 +32,30 @@ final class ScoreForm {
 
     static Map<Fact, Double> classes(Component parent, OWLEditorKit kit, OWLNamedIndividual subject) {
         OWLClassSelectorPanel classes = new OWLClassSelectorPanel(kit, false);
-        return ask(parent, "Score a class", List.of(classes),
-                () -> classes.getSelectedObjects().stream().map(type -> Fact.of(subject, type)));
+        return ask(parent, "Score a class", List.of(classes), () -> classes.getSelectedObjects().stream()
+                .map(type -> Fact.of(subject, type)));
     }
 
     static Map<Fact, Double> values(Component parent, OWLEditorKit kit, OWLNamedIndividual subject) {
         OWLObjectPropertySelectorPanel properties = new OWLObjectPropertySelectorPanel(kit, false);
-        OWLIndividualSelectorPanel objects = new OWLIndividualSelectorPanel(kit, false,
-                kit.getOWLModelManager().getActiveOntology().getImportsClosure(), ListSelectionModel.MULTIPLE_INTERVAL_SELECTION);
-        return ask(parent, "Score a property value", List.of(properties, objects),
-                () -> properties.getSelectedObjects().stream().flatMap(
-                        property -> objects.getSelectedObjects().stream().map(b -> Fact.of(subject, property, b))));
+        OWLIndividualSelectorPanel objects = new OWLIndividualSelectorPanel(
+                kit,
+                false,
+                kit.getOWLModelManager().getActiveOntology().getImportsClosure(),
+                ListSelectionModel.MULTIPLE_INTERVAL_SELECTION);
+        return ask(
+                parent,
+                "Score a property value",
+                List.of(properties, objects),
+                () -> properties.getSelectedObjects().stream().flatMap(property -> objects.getSelectedObjects().stream()
+                        .map(b -> Fact.of(subject, property, b))));
     }
 
-    private static Map<Fact, Double> ask(Component parent, String title,
-            List<AbstractSelectorPanel<? extends OWLEntity>> pickers, Supplier<Stream<Fact>> facts) {
+    private static Map<Fact, Double> ask(
+            Component parent,
+            String title,
+            List<AbstractSelectorPanel<? extends OWLEntity>> pickers,
+            Supplier<Stream<Fact>> facts) {
         JPanel lists = new JPanel(new GridLayout(1, 0, 6, 0));
         pickers.forEach(lists::add);
         JTextField score = Widgets.named("Score", new JTextField("0.5", 6));

@@ -60,9 +60,10 @@ final class TableImport {
     }
 
     void begin() {
-        Form.fileToRead(runner.status, "Import a score table", "csv", "tsv", "txt", "xlsx").ifPresent(file -> runner.ask(
-                () -> session.request("preview", Preview.class).with("table", file.getAbsolutePath()),
-                (preview, snapshot) -> offer(file, preview)));
+        Form.fileToRead(runner.status, "Import a score table", "csv", "tsv", "txt", "xlsx")
+                .ifPresent(file -> runner.ask(
+                        () -> session.request("preview", Preview.class).with("table", file.getAbsolutePath()),
+                        (preview, snapshot) -> offer(file, preview)));
     }
 
     private void offer(File file, Preview preview) {
@@ -73,7 +74,8 @@ final class TableImport {
         if (new Form(runner.status, "Import scores", content, "Import")
                 .checking(() -> preview.rows.isEmpty() ? "There is nothing to import." : null)
                 .confirmed()) {
-            Map<Fact, Double> probabilities = preview.rows.stream().collect(Collectors.toMap(Row::fact, row -> row.probability));
+            Map<Fact, Double> probabilities =
+                    preview.rows.stream().collect(Collectors.toMap(Row::fact, row -> row.probability));
             session.model().applyChanges(Scores.set(session.active(), probabilities));
             runner.status.say("Imported " + scores + " from " + file.getName() + ".");
             if (session.kit().getOWLWorkspace().getOWLSelectionModel().getLastSelectedIndividual() == null) {
@@ -86,11 +88,13 @@ final class TableImport {
         Report report = new Report(session)
                 .title(Numbers.count(preview.rows.size(), "score", "scores") + " in " + file.getName(), Palette.TEXT)
                 .paragraph("They replace any scores that the same facts have now.");
-        report.list("Unmatched names, whose scores are left out", preview.unmatched, name ->
-                report.text(Wording.sentence(name.message), Palette.BAD).muted(name.line == null ? "" : "  line " + name.line));
+        report.list("Unmatched names, whose scores are left out", preview.unmatched, name -> report.text(
+                        Wording.sentence(name.message), Palette.BAD)
+                .muted(name.line == null ? "" : "  line " + name.line));
         report.list("New individuals", preview.newIndividuals, iri -> report.text(iri, Palette.TEXT));
         JComponent pane = Widgets.scrolling(report);
-        pane.setPreferredSize(new Dimension(0, preview.unmatched.isEmpty() && preview.newIndividuals.isEmpty() ? 76 : 200));
+        pane.setPreferredSize(
+                new Dimension(0, preview.unmatched.isEmpty() && preview.newIndividuals.isEmpty() ? 76 : 200));
         return pane;
     }
 

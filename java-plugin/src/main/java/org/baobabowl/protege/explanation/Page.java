@@ -45,8 +45,12 @@ final class Page extends JPanel {
     }
 
     private void ask() {
-        runner.ask(() -> session.whatIf(kind.operation, Explanation.class).with("axiom", statement).with("limit", limit),
-                this::write, this::finished);
+        runner.ask(
+                () -> session.whatIf(kind.operation, Explanation.class)
+                        .with("axiom", statement)
+                        .with("limit", limit),
+                this::write,
+                this::finished);
     }
 
     private void write(Explanation answer, Snapshot snapshot) {
@@ -56,15 +60,14 @@ final class Page extends JPanel {
 
     private void finished(Explanation answer, Snapshot snapshot) {
         write(answer, snapshot);
-        if (!answer.complete) {
-            runner.status.warn("There may be more.", "Find more", () -> {
+        if (answer.complete) {
+            runner.status.say("Complete, in " + Numbers.seconds(answer.seconds) + ".");
+        } else {
+            String cause = answer.exact ? "" : " Some axioms are not treated exactly.";
+            runner.status.warn("There may be more." + cause, "Find more", () -> {
                 limit *= GROWTH;
                 ask();
             });
-        } else if (answer.exact) {
-            runner.status.say("Complete, in " + Numbers.seconds(answer.seconds) + ".");
-        } else {
-            runner.status.warn("Some axioms are not treated exactly, so there may be more.", null, null);
         }
     }
 }

@@ -32,20 +32,28 @@ final class WhyPanel extends ExplanationResult {
         pages.add(new Page(session, Kind.JUSTIFICATIONS, statement));
         negation(statement).ifPresent(opposite -> pages.add(new Page(session, Kind.AGAINST, opposite)));
         if (statement != null) {
-            Stream.of(Kind.INFLUENCES, Kind.IMPLICANTS, Kind.MISSING).forEach(kind -> pages.add(new Page(session, kind, statement)));
+            Stream.of(Kind.INFLUENCES, Kind.IMPLICANTS, Kind.MISSING)
+                    .forEach(kind -> pages.add(new Page(session, kind, statement)));
         }
         pages.add(new Page(session, Kind.REPAIRS, statement));
         pages.forEach(page -> tabs.addTab(page.getName(), page));
         tabs.addChangeListener(event -> shown().open());
         pins = new PinsPanel(session);
         pins.refresh();
-        String title = statement == null ? "Why is it inconsistent?" : session.model().getRendering(statement).replaceAll("\\s+", " ");
+        String title = statement == null
+                ? "Why is it inconsistent?"
+                : session.model().getRendering(statement).replaceAll("\\s+", " ");
         setName("Why");
         setLayout(new BorderLayout());
         setPreferredSize(new Dimension(760, 520));
         add(Widgets.stacked(
-                Widgets.column(Widgets.between(null, Widgets.heading(title),
-                        Widgets.button("Copy as Markdown", null, () -> shown().report.copyAsMarkdown(title))), pins),
+                Widgets.column(
+                        Widgets.between(
+                                null,
+                                Widgets.heading(title),
+                                Widgets.button("Copy as Markdown", null, () -> shown().report
+                                        .copyAsMarkdown(title))),
+                        pins),
                 tabs,
                 null));
         session.addListener(events);
@@ -55,11 +63,13 @@ final class WhyPanel extends ExplanationResult {
     private static Optional<OWLAxiom> negation(OWLAxiom statement) {
         if (statement instanceof OWLClassAssertionAxiom) {
             OWLClassAssertionAxiom type = (OWLClassAssertionAxiom) statement;
-            return Optional.of(FACTORY.getOWLClassAssertionAxiom(type.getClassExpression().getComplementNNF(), type.getIndividual()));
+            return Optional.of(FACTORY.getOWLClassAssertionAxiom(
+                    type.getClassExpression().getComplementNNF(), type.getIndividual()));
         }
         if (statement instanceof OWLObjectPropertyAssertionAxiom) {
             OWLObjectPropertyAssertionAxiom edge = (OWLObjectPropertyAssertionAxiom) statement;
-            return Optional.of(FACTORY.getOWLNegativeObjectPropertyAssertionAxiom(edge.getProperty(), edge.getSubject(), edge.getObject()));
+            return Optional.of(FACTORY.getOWLNegativeObjectPropertyAssertionAxiom(
+                    edge.getProperty(), edge.getSubject(), edge.getObject()));
         }
         return Optional.empty();
     }

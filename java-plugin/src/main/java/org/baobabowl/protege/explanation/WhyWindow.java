@@ -27,7 +27,9 @@ public final class WhyWindow {
     }
 
     public static void offerForInconsistency(Session session, StatusBar status) {
-        status.fail("The ontology is inconsistent with its evidence and assumptions, so no world is possible.", "Why?",
+        status.fail(
+                "The ontology is inconsistent with its evidence and assumptions, so no world is possible.",
+                "Why?",
                 () -> open(session, null));
     }
 
@@ -47,8 +49,9 @@ public final class WhyWindow {
                 closed.run();
             }
         });
-        dialog.getRootPane().registerKeyboardAction(
-                event -> dialog.dispose(), KeyStroke.getKeyStroke("ESCAPE"), JComponent.WHEN_IN_FOCUSED_WINDOW);
+        dialog.getRootPane()
+                .registerKeyboardAction(
+                        event -> dialog.dispose(), KeyStroke.getKeyStroke("ESCAPE"), JComponent.WHEN_IN_FOCUSED_WINDOW);
         dialog.add(content);
         dialog.pack();
         dialog.setLocationRelativeTo(owner);

@@ -22,23 +22,22 @@ final class Writer {
     }
 
     void justifications() {
-        if (!answer.consistent) {
-            lead("The ontology is inconsistent. Each of these sets is a contradiction, and none has an axiom to spare.");
-        } else if (!aboutStatement) {
-            lead("The ontology is consistent.");
+        if (!aboutStatement) {
+            lead(
+                    answer.consistent
+                            ? "The ontology is consistent."
+                            : "Each of these sets is a contradiction, and none has an axiom to spare.");
         } else if (answer.entailed) {
             lead("Each of these sets entails the statement, and none has an axiom to spare.");
-        } else {
+        } else if (answer.exact) {
             lead("The statement is not entailed, whichever way the uncertain facts fall. See “What is missing”.");
+        } else {
+            lead("The statement is not entailed by the axioms that Baobab treats exactly.");
         }
         sets();
     }
 
     void against() {
-        if (!answer.consistent) {
-            justifications();
-            return;
-        }
         lead(answer.entailed ? "Each of these sets rules the statement out." : "Nothing rules the statement out.");
         sets();
     }
@@ -47,15 +46,19 @@ final class Writer {
         if (isInconsistent()) {
             return;
         }
-        lead("The probability is " + new Bar(answer.lower, answer.upper, null) + ". " + (answer.influences.isEmpty()
-                ? "No uncertain fact bears on it."
-                : "This is how far each uncertain fact moves it, compared with even odds for that fact."));
+        lead("The probability is " + new Bar(answer.lower, answer.upper, null) + ". "
+                + (answer.influences.isEmpty()
+                        ? "No uncertain fact bears on it."
+                        : "This is how far each uncertain fact moves it, compared with even odds for that fact."));
         for (Explanation.Influence influence : answer.influences) {
             String effect = Numbers.change(influence.effect);
-            report.heading(effect + "   ", effect.equals("0") ? Palette.MUTED : influence.effect > 0 ? Palette.GOOD : Palette.BAD);
+            report.heading(
+                    effect + "   ",
+                    effect.equals("0") ? Palette.MUTED : influence.effect > 0 ? Palette.GOOD : Palette.BAD);
             influence.fact.write(report, snapshot);
-            report.item().muted("If true: " + bounds(influence.lowerIfTrue, influence.upperIfTrue)
-                    + ".  If false: " + bounds(influence.lowerIfFalse, influence.upperIfFalse) + ".");
+            report.item()
+                    .muted("If true: " + bounds(influence.lowerIfTrue, influence.upperIfTrue) + ".  If false: "
+                            + bounds(influence.lowerIfFalse, influence.upperIfFalse) + ".");
         }
     }
 
@@ -63,11 +66,14 @@ final class Writer {
         if (isInconsistent()) {
             return;
         }
-        lead(answer.implicants.isEmpty() && answer.against.isEmpty()
-                ? "No uncertain facts settle the statement either way."
-                : "The smallest sets of uncertain facts that settle the statement, the most probable first.");
-        answer.implicants.forEach(set -> set("It holds if", set.probability, set.facts, "Always: the ontology alone says so."));
-        answer.against.forEach(set -> set("It fails if", set.probability, set.facts, "Always: the ontology alone says so."));
+        lead(
+                answer.implicants.isEmpty() && answer.against.isEmpty()
+                        ? "No uncertain facts settle the statement either way."
+                        : "The smallest sets of uncertain facts that settle the statement, the most probable first.");
+        answer.implicants.forEach(
+                set -> set("It holds if", set.probability, set.facts, "Always: the ontology alone says so."));
+        answer.against.forEach(
+                set -> set("It fails if", set.probability, set.facts, "Always: the ontology alone says so."));
     }
 
     void missing() {
@@ -88,16 +94,17 @@ final class Writer {
         if (answer.repairs.isEmpty() && answer.complete) {
             lead("There is nothing to remove.");
         } else {
-            lead(answer.consistent
-                    ? "Without any one of these sets, the statement no longer follows."
-                    : "Without any one of these sets, the ontology is consistent.");
+            lead(
+                    answer.consistent
+                            ? "Without any one of these sets, the statement no longer follows."
+                            : "Without any one of these sets, the ontology is consistent.");
         }
         numbered("Repair ", answer.repairs);
     }
 
     private boolean isInconsistent() {
         if (!answer.consistent) {
-            lead("The ontology is inconsistent. See “Justifications” for why.");
+            lead("The ontology is inconsistent. “Check”, under Compilability, leads to why.");
         }
         return !answer.consistent;
     }

@@ -49,7 +49,10 @@ final class Curve extends JPanel {
     }
 
     private void line(Graphics2D pen, String name, int place, Color color, Function<Training.Epoch, Double> loss) {
-        double top = epochs.stream().mapToDouble(e -> Math.max(e.loss, e.heldOutLoss == null ? 0 : e.heldOutLoss)).max().orElse(1);
+        double top = epochs.stream()
+                .mapToDouble(e -> Math.max(e.loss, e.heldOutLoss == null ? 0 : e.heldOutLoss))
+                .max()
+                .orElse(1);
         Path2D path = new Path2D.Double();
         for (int i = 0; i < epochs.size(); i++) {
             double x = MARGIN / 2.0 + (getWidth() - MARGIN) * i / (epochs.size() - 1.0);

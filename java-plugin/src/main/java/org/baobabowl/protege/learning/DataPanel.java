@@ -22,7 +22,8 @@ final class DataPanel extends JPanel {
     private final Session session;
     private final JRadioButton fromIndividuals = new JRadioButton("The individuals' data properties", true);
     private final JRadioButton fromTable = new JRadioButton("A table");
-    private final JButton browse = Widgets.button("Choose…", "A row for each individual: features or image paths, and labels", this::browse);
+    private final JButton browse =
+            Widgets.button("Choose…", "A row for each individual: features or image paths, and labels", this::browse);
     private final JPanel chips = Widgets.named("Classes", Widgets.row());
     private final Set<OWLClass> classes = new TreeSet<>();
     private File table;
@@ -72,7 +73,8 @@ final class DataPanel extends JPanel {
     }
 
     private void browse() {
-        table = Form.fileToRead(this, "Choose a table", "csv", "tsv", "txt", "xlsx").orElse(table);
+        table = Form.fileToRead(this, "Choose a table", "csv", "tsv", "txt", "xlsx")
+                .orElse(table);
         showTable();
     }
 
@@ -82,9 +84,12 @@ final class DataPanel extends JPanel {
     }
 
     private void addClasses() {
-        classes.addAll(Pickers.pick(this, "Classes to learn",
+        classes.addAll(Pickers.pick(
+                this,
+                "Classes to learn",
                 "A class needs no labels of its own if the ontology ties it to classes that have them.",
-                new OWLClassSelectorPanel(session.kit(), false), 1));
+                new OWLClassSelectorPanel(session.kit(), false),
+                1));
         refresh();
     }
 }

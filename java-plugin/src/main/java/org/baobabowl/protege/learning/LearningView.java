@@ -29,7 +29,8 @@ public final class LearningView extends BaobabView {
     private final JSpinner epochs = Widgets.named("Epochs", new JSpinner(new SpinnerNumberModel(100, 1, 100_000, 10)));
     private final Table<Prediction.Row> table = new Table<>();
     private final Curve curve = new Curve();
-    private final JButton use = Widgets.button("Use as evidence", "Store the learned scores in the ontology", this::use);
+    private final JButton use =
+            Widgets.button("Use as evidence", "Store the learned scores in the ontology", this::use);
     private DataPanel data;
     private Report report;
     private JPanel training;
@@ -47,10 +48,13 @@ public final class LearningView extends BaobabView {
                 new Column<Prediction.Row>("Learned score", row -> Cell.probability(row.score)).fitting(">0.999"),
                 Column.bars("Posterior", row -> new Bar(row.posterior, row.posterior, row.score), false)));
         table.onDoubleClick(row -> session.select(row.fact().subject));
-        JButton train = Widgets.button("Train…", "Train a network and save it as a checkpoint",
-                () -> Form.fileToWrite(this, "Where to save the network", "network.safetensors").ifPresent(this::train));
-        JButton load = Widgets.button("Load checkpoint…", "Apply a trained network to the inputs",
-                () -> Form.fileToRead(this, "Load a checkpoint", "safetensors").ifPresent(this::load));
+        JButton train = Widgets.button("Train…", "Train a network and save it as a checkpoint", () -> Form.fileToWrite(
+                        this, "Where to save the network", "network.safetensors")
+                .ifPresent(this::train));
+        JButton load =
+                Widgets.button("Load checkpoint…", "Apply a trained network to the inputs", () -> Form.fileToRead(
+                                this, "Load a checkpoint", "safetensors")
+                        .ifPresent(this::load));
         return Widgets.stacked(
                 Widgets.column(data, Widgets.row(Widgets.label("Epochs:"), epochs, train, load)),
                 Widgets.stacked(training, Widgets.scrolling(table), null),
@@ -66,7 +70,7 @@ public final class LearningView extends BaobabView {
             runner.markStale();
         }
         data.refresh();
-        table.repaint();
+        table.renderAgain();
     }
 
     @Override
@@ -82,7 +86,8 @@ public final class LearningView extends BaobabView {
 
     private void train(File checkpoint) {
         clear();
-        runner.ask(() -> session.request("train", Training.class)
+        runner.ask(
+                () -> session.request("train", Training.class)
                         .with("scores", null)
                         .with("table", data.table())
                         .with("classes", data.classes())
@@ -100,7 +105,8 @@ public final class LearningView extends BaobabView {
     }
 
     private void predict(File checkpoint) {
-        runner.ask(() -> session.request("predict", Prediction.class)
+        runner.ask(
+                () -> session.request("predict", Prediction.class)
                         .with("scores", null)
                         .with("table", data.table())
                         .with("checkpoint", checkpoint.getAbsolutePath()),
@@ -108,19 +114,30 @@ public final class LearningView extends BaobabView {
                     prediction = answer;
                     table.setRows(answer.scores, "The inputs have no rows.");
                     use.setEnabled(!answer.scores.isEmpty());
-                    runner.status.say(Numbers.count(answer.scores.size(), "score", "scores") + " from " + checkpoint.getName()
-                            + (answer.exact ? "." : ". The posteriors are not exact.")
-                            + answer.notes.stream().map(note -> "\n" + Wording.sentence(note)).collect(Collectors.joining()));
+                    runner.status.say(
+                            Numbers.count(answer.scores.size(), "score", "scores") + " from " + checkpoint.getName()
+                                    + (answer.exact ? "." : ". The posteriors are not exact.")
+                                    + answer.notes.stream()
+                                            .map(note -> "\n" + Wording.sentence(note))
+                                            .collect(Collectors.joining()));
                 });
     }
 
     private void describe(Training answer, Snapshot snapshot) {
         report.clear()
-                .heading("Trained on " + Numbers.count(answer.trainedOn, "row", "rows") + ", " + Numbers.count(answer.heldOut) + " held out")
+                .heading("Trained on " + Numbers.count(answer.trainedOn, "row", "rows") + ", "
+                        + Numbers.count(answer.heldOut) + " held out")
                 .paragraph("The network of epoch " + answer.bestEpoch + " is kept.");
-        report.list("On the held-out rows", answer.report.stream().filter(q -> q.accuracy != null).collect(Collectors.toList()),
-                quality -> report.owl(Fact.type(quality.type)).muted(String.format(Locale.ROOT,
-                        "  %.0f%% right of %d (always saying no: %.0f%%)", 100 * quality.accuracy, quality.labelled, 100 * quality.allFalse)));
+        report.list(
+                "On the held-out rows",
+                answer.report.stream().filter(q -> q.accuracy != null).collect(Collectors.toList()),
+                quality -> report.owl(Fact.type(quality.type))
+                        .muted(String.format(
+                                Locale.ROOT,
+                                "  %.0f%% right of %d (always saying no: %.0f%%)",
+                                100 * quality.accuracy,
+                                quality.labelled,
+                                100 * quality.allFalse)));
         report.remarks(answer, snapshot);
         curve.show(answer.curve);
         training.setVisible(true);

@@ -40,9 +40,7 @@ public final class Assumptions {
 
     public static List<OWLClass> members(OWLAnnotation family) {
         String iris = family.getValue() instanceof OWLLiteral ? ((OWLLiteral) family.getValue()).getLiteral() : "";
-        return Arrays.stream(iris.strip().split("\\s+"))
-                .map(Fact::type)
-                .collect(Collectors.toList());
+        return Arrays.stream(iris.strip().split("\\s+")).map(Fact::type).collect(Collectors.toList());
     }
 
     public static List<OWLOntologyChange> add(OWLOntology active, Collection<OWLAnnotation> annotations) {

@@ -22,7 +22,11 @@ public final class Document {
     private String text;
 
     /** An axiom that the writer turns into an empty string is left out. */
-    Document(String name, String header, Iterable<? extends OWLAxiom> axioms, Function<OWLAxiom, String> writer,
+    Document(
+            String name,
+            String header,
+            Iterable<? extends OWLAxiom> axioms,
+            Function<OWLAxiom, String> writer,
             String footer) {
         this.name = name;
         this.header = header;

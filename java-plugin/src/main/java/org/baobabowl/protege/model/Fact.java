@@ -20,7 +20,10 @@ public final class Fact {
     public final OWLNamedIndividual object;
 
     private Fact(
-            OWLNamedIndividual subject, OWLClassExpression type, OWLObjectProperty property, OWLNamedIndividual object) {
+            OWLNamedIndividual subject,
+            OWLClassExpression type,
+            OWLObjectProperty property,
+            OWLNamedIndividual object) {
         this.subject = subject;
         this.type = type;
         this.property = property;

@@ -10,8 +10,10 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.protege.editor.owl.model.OWLModelManager;
 import org.protege.editor.owl.model.event.EventType;
@@ -19,8 +21,9 @@ import org.semanticweb.owlapi.formats.RDFXMLDocumentFormat;
 import org.semanticweb.owlapi.model.AddAxiom;
 import org.semanticweb.owlapi.model.AddImport;
 import org.semanticweb.owlapi.model.AddOntologyAnnotation;
-import org.semanticweb.owlapi.model.AxiomType;
 import org.semanticweb.owlapi.model.IRI;
+import org.semanticweb.owlapi.model.OWLAnnotation;
+import org.semanticweb.owlapi.model.OWLAxiom;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyChange;
 import org.semanticweb.owlapi.model.OWLOntologyCreationException;
@@ -31,10 +34,12 @@ import org.semanticweb.owlapi.model.RemoveOntologyAnnotation;
 
 /** What `annotate` wants added to the ontology, and the changes that put it in the place of the last run's. */
 public final class Results {
-    private final OWLOntology contents;
+    private final Set<OWLAxiom> axioms;
+    private final Set<OWLAnnotation> annotations;
 
     private Results(OWLOntology contents) {
-        this.contents = contents;
+        axioms = new HashSet<>(contents.getAxioms());
+        annotations = Set.copyOf(contents.getAnnotations());
     }
 
     /** Parses the functional syntax as the reply is read, which is off the Swing thread. */
@@ -43,12 +48,8 @@ public final class Results {
         public Results deserialize(JsonElement json, Type type, JsonDeserializationContext context) {
             List<String> lines = Arrays.asList(context.<String[]>deserialize(json, String[].class));
             lines.sort(Comparator.comparing(line -> !line.startsWith("Annotation(")));
-            return new Results(Syntax.parse(lines));
+            return Syntax.parse(lines, Results::new);
         }
-    }
-
-    public int size() {
-        return contents.getAxiomCount() - contents.getAxiomCount(AxiomType.DECLARATION);
     }
 
     /** The last run's results go from both the active and the separate ontology, so that two never stand together. */
@@ -60,18 +61,18 @@ public final class Results {
             Stream.of(Vocabulary.MOST_PROBABLE_WORLD, Vocabulary.POSTERIOR_CLASS, Vocabulary.POSTERIOR_VALUE)
                     .flatMap(property -> ontology.getReferencingAxioms(property).stream())
                     .filter(world ? Vocabulary::isInMostProbableWorld : Vocabulary::isPosterior)
-                    .filter(old -> ontology != target || !contents.containsAxiom(old))
+                    .filter(old -> ontology != target || !axioms.contains(old))
                     .forEach(old -> changes.add(new RemoveAxiom(ontology, old)));
             ontology.getAnnotations().stream()
                     .filter(old -> !world && old.getProperty().equals(Vocabulary.PROVENANCE))
-                    .filter(old -> ontology != target || !contents.getAnnotations().contains(old))
+                    .filter(old -> ontology != target || !annotations.contains(old))
                     .forEach(old -> changes.add(new RemoveOntologyAnnotation(ontology, old)));
         });
         if (!target.getImportsClosure().contains(active)) {
             changes.add(new AddImport(target, FACTORY.getOWLImportsDeclaration(iri(active))));
         }
-        contents.getAnnotations().forEach(annotation -> changes.add(new AddOntologyAnnotation(target, annotation)));
-        contents.getAxioms().forEach(axiom -> changes.add(new AddAxiom(target, axiom)));
+        annotations.forEach(annotation -> changes.add(new AddOntologyAnnotation(target, annotation)));
+        axioms.forEach(axiom -> changes.add(new AddAxiom(target, axiom)));
         return changes;
     }
 

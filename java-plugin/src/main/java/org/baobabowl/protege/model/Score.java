@@ -27,17 +27,30 @@ public final class Score {
         this.axiom = axiom;
     }
 
-    /** The remarks are the annotations of an earlier score of this fact. All but its probability are kept. */
-    static Score of(Fact fact, double probability, Set<OWLAnnotation> remarks) {
-        Set<OWLAnnotation> annotations = new HashSet<>(remarks);
-        annotations.removeIf(annotation -> annotation.getProperty().equals(PROBABILITY));
+    static Score of(Fact fact, double probability) {
+        return annotated(fact, probability, new HashSet<>());
+    }
+
+    /** Keeps whatever the user has noted on this score. */
+    Score with(Fact newFact, double newProbability) {
+        Set<OWLAnnotation> notes = new HashSet<>(axiom.getAnnotations());
+        notes.removeIf(note -> Set.of(PROBABILITY, ON_PROPERTY).contains(note.getProperty()));
+        return annotated(newFact, newProbability, notes);
+    }
+
+    private static Score annotated(Fact fact, double probability, Set<OWLAnnotation> annotations) {
         annotations.add(FACTORY.getOWLAnnotation(PROBABILITY, FACTORY.getOWLLiteral(probability)));
         if (fact.type == null) {
             annotations.add(FACTORY.getOWLAnnotation(ON_PROPERTY, fact.property.getIRI()));
         }
-        IRI value = fact.type == null ? fact.object.getIRI() : fact.type.asOWLClass().getIRI();
-        return new Score(fact, probability, FACTORY.getOWLAnnotationAssertionAxiom(
-                fact.type == null ? SCORED_VALUE : SCORED_CLASS, fact.subject.getIRI(), value, annotations));
+        IRI value = fact.type == null
+                ? fact.object.getIRI()
+                : fact.type.asOWLClass().getIRI();
+        return new Score(
+                fact,
+                probability,
+                FACTORY.getOWLAnnotationAssertionAxiom(
+                        fact.type == null ? SCORED_VALUE : SCORED_CLASS, fact.subject.getIRI(), value, annotations));
     }
 
     /** A malformed score counts as an ordinary axiom here. Python then gets it as such, and says what is wrong. */
@@ -54,11 +67,16 @@ public final class Score {
             return Optional.empty();
         }
         if (axiom.getProperty().equals(SCORED_CLASS)) {
-            return Optional.of(Fact.of(axiom.getSubject().toString(), axiom.getValue().toString()));
+            return Optional.of(
+                    Fact.of(axiom.getSubject().toString(), axiom.getValue().toString()));
         }
         return Vocabulary.value(axiom.getAnnotations(), ON_PROPERTY)
-                .filter(property -> property instanceof IRI && axiom.getProperty().equals(SCORED_VALUE))
-                .map(property -> Fact.of(axiom.getSubject().toString(), property.toString(), axiom.getValue().toString()));
+                .filter(property ->
+                        property instanceof IRI && axiom.getProperty().equals(SCORED_VALUE))
+                .map(property -> Fact.of(
+                        axiom.getSubject().toString(),
+                        property.toString(),
+                        axiom.getValue().toString()));
     }
 
     private static Optional<Double> probability(OWLAnnotationAssertionAxiom axiom) {

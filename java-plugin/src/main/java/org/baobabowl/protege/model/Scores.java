@@ -34,14 +34,14 @@ public final class Scores {
         forEach(active, probabilities.keySet(), (ontology, old) -> {
             unscored.remove(old.fact);
             if (old.probability != probabilities.get(old.fact)) {
-                Score changed = Score.of(old.fact, probabilities.get(old.fact), old.axiom.getAnnotations());
+                Score changed = old.with(old.fact, probabilities.get(old.fact));
                 changes.add(new RemoveAxiom(ontology, old.axiom));
                 changes.add(new AddAxiom(ontology, changed.axiom));
             }
         });
         Set<OWLEntity> used = new HashSet<>();
         for (Fact fact : unscored) {
-            Score score = Score.of(fact, probabilities.get(fact), Set.of());
+            Score score = Score.of(fact, probabilities.get(fact));
             changes.add(new AddAxiom(active, score.axiom));
             used.addAll(score.axiom.getAnnotationPropertiesInSignature());
             used.addAll(fact.axiom(true).getIndividualsInSignature());

@@ -23,10 +23,15 @@ public final class Snapshot {
 
     /** What a citation says, as an OWL axiom. For a score, that is the fact as it is cited, not its annotation. */
     public Optional<OWLAxiom> statement(Answer.Cited cited) {
-        return axiomAt(cited.source, cited.line).filter(OWLAxiom::isLogicalAxiom).or(() -> Syntax.axiom(cited.functional));
+        return axiomAt(cited.source, cited.line)
+                .filter(OWLAxiom::isLogicalAxiom)
+                .or(() -> Syntax.axiom(cited.functional));
     }
 
     public Optional<OWLAxiom> axiomAt(String document, Integer line) {
-        return documents().stream().filter(d -> d.name.equals(document)).findFirst().flatMap(d -> d.axiomAt(line));
+        return documents().stream()
+                .filter(d -> d.name.equals(document))
+                .findFirst()
+                .flatMap(d -> d.axiomAt(line));
     }
 }

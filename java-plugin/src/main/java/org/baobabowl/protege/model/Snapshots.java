@@ -99,7 +99,11 @@ public final class Snapshots {
         if (format != null && format.isPrefixOWLOntologyFormat()) {
             format.asPrefixOWLOntologyFormat().getPrefixName2PrefixMap().forEach((prefix, iri) -> {
                 if (prefix.matches("(\\p{Alpha}[\\w-]*)?:") && iri.matches("[^\\s<>]+")) {
-                    header.append("Prefix(").append(prefix).append("=<").append(iri).append(">)\n");
+                    header.append("Prefix(")
+                            .append(prefix)
+                            .append("=<")
+                            .append(iri)
+                            .append(">)\n");
                 }
             });
         }
@@ -111,8 +115,12 @@ public final class Snapshots {
             header.append(Vocabulary.isOption(annotation) ? "\n" + functional.apply(annotation) : "");
         }
         String name = id.getDefaultDocumentIRI().transform(IRI::toString).or(id.toString());
-        return new Document(name, header.toString(), ontology.getAxioms(),
-                axiom -> Vocabulary.isBookkeeping(axiom) || Score.read(axiom).isPresent() ? "" : functional.apply(axiom),
+        return new Document(
+                name,
+                header.toString(),
+                ontology.getAxioms(),
+                axiom ->
+                        Vocabulary.isBookkeeping(axiom) || Score.read(axiom).isPresent() ? "" : functional.apply(axiom),
                 ")");
     }
 
@@ -120,7 +128,12 @@ public final class Snapshots {
         Set<OWLAxiom> axioms = new HashSet<>();
         closure.forEach(ontology -> axioms.addAll(ontology.getReferencingAxioms(kind)));
         if (axioms.stream().anyMatch(axiom -> Score.read(axiom).isPresent())) {
-            scores.add(new Document(name, header, axioms, axiom -> Score.read(axiom).map(Snapshots::row).orElse(""), ""));
+            scores.add(new Document(
+                    name,
+                    header,
+                    axioms,
+                    axiom -> Score.read(axiom).map(Snapshots::row).orElse(""),
+                    ""));
         }
     }
 

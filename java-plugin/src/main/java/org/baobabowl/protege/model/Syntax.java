@@ -16,12 +16,15 @@ import org.semanticweb.owlapi.model.OWLObject;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyCreationException;
 import org.semanticweb.owlapi.model.OWLOntologyLoaderConfiguration;
+import org.semanticweb.owlapi.model.OWLOntologyManager;
 import org.semanticweb.owlapi.model.OWLRuntimeException;
 import org.semanticweb.owlapi.util.DefaultPrefixManager;
 import org.semanticweb.owlapi.util.SimpleShortFormProvider;
 
 /** OWL as it crosses the bridge: always with full IRIs, never with renderings. */
 public final class Syntax {
+    private static final ThreadLocal<OWLOntologyManager> MANAGER =
+            ThreadLocal.withInitial(OWLManager::createOWLOntologyManager);
     private static final OWLOntology EMPTY = emptyOntology();
 
     private Syntax() {}
@@ -51,22 +54,25 @@ public final class Syntax {
         return renderer.render(object);
     }
 
-    /** Reads ontology annotations and then axioms, in functional syntax. */
-    public static OWLOntology parse(Iterable<String> lines) {
+    /** Reads ontology annotations and then axioms, in functional syntax, and gives what is taken from them. */
+    static <T> T parse(Iterable<String> lines, Function<OWLOntology, T> take) {
         OWLOntology ontology = emptyOntology();
         StringDocumentSource source = new StringDocumentSource("Ontology(\n" + String.join("\n", lines) + "\n)");
         try {
             new OWLFunctionalSyntaxOWLParser().parse(source, ontology, new OWLOntologyLoaderConfiguration());
+            return take.apply(ontology);
         } catch (IOException impossible) {
             throw new OWLRuntimeException(impossible);
+        } finally {
+            MANAGER.get().removeOntology(ontology);
         }
-        return ontology;
     }
 
     /** Empty if the OWL API has no such axiom. */
-    public static Optional<OWLAxiom> axiom(String functional) {
+    static Optional<OWLAxiom> axiom(String functional) {
         try {
-            return parse(List.of(functional)).getAxioms().stream().findFirst();
+            return parse(List.of(functional), ontology -> ontology.getAxioms().stream()
+                    .findFirst());
         } catch (OWLRuntimeException unreadable) {
             return Optional.empty();
         }
@@ -74,7 +80,7 @@ public final class Syntax {
 
     private static OWLOntology emptyOntology() {
         try {
-            return OWLManager.createOWLOntologyManager().createOntology();
+            return MANAGER.get().createOntology();
         } catch (OWLOntologyCreationException impossible) {
             throw new OWLRuntimeException(impossible);
         }

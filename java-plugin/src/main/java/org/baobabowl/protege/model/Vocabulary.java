@@ -48,11 +48,13 @@ public final class Vocabulary {
 
     static boolean isPosterior(OWLAxiom axiom) {
         return axiom instanceof OWLAnnotationAssertionAxiom
-                && List.of(POSTERIOR_CLASS, POSTERIOR_VALUE).contains(((OWLAnnotationAssertionAxiom) axiom).getProperty());
+                && List.of(POSTERIOR_CLASS, POSTERIOR_VALUE)
+                        .contains(((OWLAnnotationAssertionAxiom) axiom).getProperty());
     }
 
     static boolean isInMostProbableWorld(OWLAxiom axiom) {
-        return axiom.isAnnotated() && value(axiom.getAnnotations(), MOST_PROBABLE_WORLD).isPresent();
+        return axiom.isAnnotated()
+                && value(axiom.getAnnotations(), MOST_PROBABLE_WORLD).isPresent();
     }
 
     /** Whether Python has to read this ontology annotation. Format 1 is what it assumes anyway. */
@@ -70,11 +72,15 @@ public final class Vocabulary {
     }
 
     public static boolean isTrue(OWLAnnotationValue value) {
-        return value instanceof OWLLiteral && ((OWLLiteral) value).getLiteral().strip().matches("(?i)true|1");
+        return value instanceof OWLLiteral
+                && ((OWLLiteral) value).getLiteral().strip().matches("(?i)true|1");
     }
 
     static Optional<OWLAnnotationValue> value(Collection<OWLAnnotation> annotations, OWLAnnotationProperty property) {
-        return annotations.stream().filter(a -> a.getProperty().equals(property)).map(a -> a.getValue()).findFirst();
+        return annotations.stream()
+                .filter(a -> a.getProperty().equals(property))
+                .map(a -> a.getValue())
+                .findFirst();
     }
 
     static AddAxiom declaration(OWLOntology ontology, OWLEntity entity) {

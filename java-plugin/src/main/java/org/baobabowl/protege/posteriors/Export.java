@@ -27,15 +27,26 @@ final class Export {
             List<String> lines = new ArrayList<>(List.of(HEADER));
             for (Posterior row : rows) {
                 Fact fact = row.fact;
-                lines.add(Csv.line(name(fact.subject), name(fact.type), name(fact.property), name(fact.object),
-                        row.score, row.lower, row.upper, exact,
-                        session.model().getRendering(fact.subject), fact.saying(session.model())));
+                lines.add(Csv.line(
+                        name(fact.subject),
+                        name(fact.type),
+                        name(fact.property),
+                        name(fact.object),
+                        row.score,
+                        row.lower,
+                        row.upper,
+                        exact,
+                        session.model().getRendering(fact.subject),
+                        fact.saying(session.model())));
             }
             try {
                 Files.write(file.toPath(), lines);
                 status.say("Exported " + Numbers.count(rows.size(), "row", "rows") + " to " + file + ".");
             } catch (IOException failure) {
-                status.fail(file + " could not be written. Close it in other programs, or choose another place.", null, null);
+                status.fail(
+                        file + " could not be written. Close it in other programs, or choose another place.",
+                        null,
+                        null);
             }
         });
     }

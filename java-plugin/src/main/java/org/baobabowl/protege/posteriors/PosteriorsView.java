@@ -30,11 +30,12 @@ public final class PosteriorsView extends BaobabView {
     private final JCheckBox undetermined = new JCheckBox("Show undetermined");
     private final JButton pinTrue = Widgets.button("True", "Suppose that the selected fact holds", () -> pin(true));
     private final JButton pinFalse = Widgets.button("False", "Suppose that it does not", () -> pin(false));
-    private final JButton export = Widgets.button("Export CSV…", "Save the rows shown",
-            () -> Export.save(session, runner.status, table.shown(), this.exact));
+    private final JButton export = Widgets.button(
+            "Export CSV…", "Save the rows shown", () -> Export.save(session, runner.status, table.shown(), this.exact));
     private SubjectPanel subjects;
     /** Apart from the view's own, so that a change of selection does not drop the writing. */
     private Runner writer;
+
     private PinsPanel pins;
     private OWLObject subject;
     private List<Posterior> rows = List.of();
@@ -53,13 +54,17 @@ public final class PosteriorsView extends BaobabView {
         undetermined.addActionListener(event -> showRows());
         table.getSelectionModel().addListSelectionListener(event -> rowsSelected());
         table.onDoubleClick(this::open);
-        JButton writeBack = Widgets.button("Write back…", "Store posteriors or the most probable world in the ontology",
+        JButton writeBack = Widgets.button(
+                "Write back…",
+                "Store posteriors or the most probable world in the ontology",
                 () -> new WriteBack(session, writer, selectedIndividual()).begin());
         rowsSelected();
         return Widgets.stacked(
                 Widgets.column(subjects, Widgets.between(Widgets.label("Filter"), filter, undetermined), pins),
                 Widgets.scrolling(table),
-                Widgets.between(null, Widgets.row(Widgets.label("What if the selected fact is"), pinTrue, pinFalse),
+                Widgets.between(
+                        null,
+                        Widgets.row(Widgets.label("What if the selected fact is"), pinTrue, pinFalse),
                         Widgets.row(export, writeBack)));
     }
 
@@ -67,15 +72,13 @@ public final class PosteriorsView extends BaobabView {
     protected void changed(Session.Event event) {
         pins.refresh();
         subjects.refresh();
-        if (event == Session.Event.RENDERING) {
-            table.repaint();
-        } else if (event == Session.Event.AXIOMS && Objects.equals(subject, subjects.subject())) {
-            table.repaint();
+        table.renderAgain();
+        if (event == Session.Event.AXIOMS && Objects.equals(subject, subjects.subject())) {
             runner.markStale();
         } else if (event == Session.Event.ONTOLOGY) {
             subject = null;
             subjects.followSelection();
-        } else {
+        } else if (event != Session.Event.RENDERING) {
             turnTo(subjects.subject());
         }
     }
@@ -105,10 +108,15 @@ public final class PosteriorsView extends BaobabView {
             export.setEnabled(false);
         }
         subject = next;
-        whenShowing(next == null ? runner::reset : () -> runner.ask(
-                () -> session.whatIf("query", QueryAnswer.class)
-                        .with(byIndividual ? "individuals" : "classes", List.of(Syntax.manchester(next))),
-                this::answered));
+        whenShowing(
+                next == null
+                        ? runner::reset
+                        : () -> runner.ask(
+                                () -> session.whatIf("query", QueryAnswer.class)
+                                        .with(
+                                                byIndividual ? "individuals" : "classes",
+                                                List.of(Syntax.manchester(next))),
+                                this::answered));
     }
 
     private void setColumns(boolean individual) {
@@ -136,11 +144,14 @@ public final class PosteriorsView extends BaobabView {
                 .sorted(Comparator.comparing(Posterior::bar).reversed())
                 .collect(Collectors.toList());
         showRows();
-        String notes = answer.notes.stream().map(note -> "\n" + Wording.sentence(note)).collect(Collectors.joining());
+        String notes =
+                answer.notes.stream().map(note -> "\n" + Wording.sentence(note)).collect(Collectors.joining());
         if (!answer.consistent) {
             WhyWindow.offerForInconsistency(session, runner.status);
         } else if (!answer.exact) {
-            runner.status.warn("Not exact: only the 0s and 1s are sure." + notes, "Show axioms",
+            runner.status.warn(
+                    "Not exact: only the 0s and 1s are sure." + notes,
+                    "Show axioms",
                     () -> WhyWindow.showRemarks(session, answer, snapshot));
         } else {
             runner.status.say("Exact. " + (answer.reused ? "Circuit reused" : "Compiled") + ", "
@@ -150,9 +161,14 @@ public final class PosteriorsView extends BaobabView {
 
     private void showRows() {
         boolean all = undetermined.isSelected() || subjects.mode() == SubjectPanel.Mode.EXPRESSION;
-        List<Posterior> shown = rows.stream().filter(row -> all || !row.isUndetermined()).collect(Collectors.toList());
-        table.setRows(shown, row -> row.fact,
-                subject == null ? subjects.mode().hint : rows.isEmpty() ? "" : "The evidence leaves every row undetermined.");
+        List<Posterior> shown =
+                rows.stream().filter(row -> all || !row.isUndetermined()).collect(Collectors.toList());
+        table.setRows(
+                shown,
+                row -> row.fact,
+                subject == null
+                        ? subjects.mode().hint
+                        : rows.isEmpty() ? "" : "The evidence leaves every row undetermined.");
     }
 
     private void rowsSelected() {

@@ -76,7 +76,8 @@ final class SubjectPanel extends JPanel {
 
     /** Null while there is nothing to ask about. */
     OWLObject subject() {
-        OWLObject subject = mode == Mode.EXPRESSION ? expression
+        OWLObject subject = mode == Mode.EXPRESSION
+                ? expression
                 : mode == Mode.CLASS ? selection.getLastSelectedClass() : selection.getLastSelectedIndividual();
         boolean known = subject != null
                 && subject.getSignature().stream().allMatch(entity -> entity.isBuiltIn() || session.contains(entity));
@@ -94,7 +95,10 @@ final class SubjectPanel extends JPanel {
     }
 
     void refresh() {
-        heading.setText(subject() == null ? "Nothing selected" : session.model().getRendering(subject()).replaceAll("\\s+", " "));
+        heading.setText(
+                subject() == null
+                        ? "Nothing selected"
+                        : session.model().getRendering(subject()).replaceAll("\\s+", " "));
     }
 
     private void show(Mode chosen) {
@@ -110,7 +114,8 @@ final class SubjectPanel extends JPanel {
             expression = editor.createObject();
             show(Mode.EXPRESSION);
         } catch (OWLException malformed) {
-            status.fail("This is not a class expression. " + malformed.getMessage().replaceAll("\\s+", " "), null, null);
+            status.fail(
+                    "This is not a class expression. " + malformed.getMessage().replaceAll("\\s+", " "), null, null);
         }
     }
 }

@@ -25,6 +25,9 @@ final class WriteBack {
     private static final class Annotated extends Answer {
         @JsonAdapter(Results.Reader.class)
         Results add;
+
+        long posteriors;
+        long asserted;
     }
 
     private final Session session;
@@ -77,34 +80,46 @@ final class WriteBack {
                         + " ignores them. Either replaces what the last run wrote, and is one undo step."
                         + (session.pins().isEmpty() ? "" : " Pinned facts are not used.")));
         return new Form(runner.status, "Write back", content, "Write")
-                .checking(() -> Numbers.parseProbability(atLeast.getText()).isPresent() ? null : "The bound is a number from 0 to 1.")
+                .checking(() -> Numbers.parseProbability(atLeast.getText()).isPresent()
+                        ? null
+                        : "The bound is a number from 0 to 1.")
                 .confirmed();
     }
 
     private void run(Supplier<OWLOntology> target) {
-        runner.ask(() -> {
-            revision = session.revision();
-            return session.request("annotate", Annotated.class)
-                    .with("posteriors", posteriors.isSelected())
-                    .with("assert_classes", world.isSelected())
-                    .with("at_least", Numbers.parseProbability(atLeast.getText()).getAsDouble())
-                    .with("individuals", onlySelected.isSelected() ? List.of(Syntax.manchester(selected)) : null);
-        }, (answer, snapshot) -> {
-            if (!answer.consistent) {
-                WhyWindow.offerForInconsistency(session, runner.status);
-            } else if (revision != session.revision()) {
-                runner.status.warn("The ontology changed meanwhile, so nothing was written.", "Run again", () -> run(target));
-            } else {
-                apply(answer, target.get());
-            }
-        });
+        runner.ask(
+                () -> {
+                    revision = session.revision();
+                    return session.request("annotate", Annotated.class)
+                            .with("posteriors", posteriors.isSelected())
+                            .with("assert_classes", world.isSelected())
+                            .with(
+                                    "at_least",
+                                    Numbers.parseProbability(atLeast.getText()).getAsDouble())
+                            .with(
+                                    "individuals",
+                                    onlySelected.isSelected() ? List.of(Syntax.manchester(selected)) : null);
+                },
+                (answer, snapshot) -> {
+                    if (!answer.consistent) {
+                        WhyWindow.offerForInconsistency(session, runner.status);
+                    } else if (revision != session.revision()) {
+                        runner.status.warn(
+                                "The ontology changed meanwhile, so nothing was written.",
+                                "Run again",
+                                () -> run(target));
+                    } else {
+                        apply(answer, target.get());
+                    }
+                });
     }
 
     private void apply(Annotated answer, OWLOntology target) {
         session.model().applyChanges(answer.add.replacing(session.active(), target, world.isSelected()));
-        String written = "Wrote " + (world.isSelected()
-                        ? Numbers.count(answer.add.size(), "class assertion", "class assertions")
-                        : Numbers.count(answer.add.size(), "posterior", "posteriors"))
+        String written = "Wrote "
+                + (world.isSelected()
+                        ? Numbers.count(answer.asserted, "class assertion", "class assertions")
+                        : Numbers.count(answer.posteriors, "posterior", "posteriors"))
                 + " to " + session.model().getRendering(target) + ". Edit > Undo takes them back.";
         if (answer.exact) {
             runner.status.say(written);

@@ -27,7 +27,9 @@ public final class Child {
 
     public Child(List<String> command, Consumer<String> listener) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        builder.directory(new File(System.getProperty("user.home"))).environment().put("PYTHONUTF8", "1");
+        builder.directory(new File(System.getProperty("user.home")))
+                .environment()
+                .put("PYTHONUTF8", "1");
         process = builder.start();
         Thread reader = new Thread(() -> read(listener), "Baobab: Python's output");
         reader.setDaemon(true);

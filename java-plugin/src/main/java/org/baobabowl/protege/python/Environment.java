@@ -22,6 +22,7 @@ public final class Environment {
     private static final Path PYTHON = VENV.resolve(Platform.current().interpreter);
     /** Holds the digest of the package that was installed. It is written last. */
     private static final Path STAMP = VENV.resolve("installed");
+
     private static final ReentrantLock INSTALLING = new ReentrantLock();
 
     private Environment() {}
@@ -55,21 +56,35 @@ public final class Environment {
         return PYTHON;
     }
 
-    /** Installs the package that the jar carries. With learning, the preference for another interpreter may end. */
+    /** Installs the package that the jar carries. The service then runs in the private environment. */
     public static void install(Interpreter base, boolean learning, Monitor<?> monitor)
             throws Problem, IOException, InterruptedException {
         INSTALLING.lockInterruptibly();
         try {
             if (!Files.exists(STAMP) || !works()) {
                 monitor.progress("Creating the environment", 0, 0);
-                run(monitor, "The environment could not be created. " + Platform.current().advice + ".",
-                        base.path, "-m", "venv", "--clear", VENV.toString());
+                run(
+                        monitor,
+                        "The environment could not be created. " + Platform.current().advice + ".",
+                        base.path,
+                        "-m",
+                        "venv",
+                        "--clear",
+                        VENV.toString());
             }
             byte[] carried = carried();
             Path archive = Files.write(FOLDER.resolve("baobab-owl.zip"), carried);
-            run(monitor, "The packages could not be installed. Check the connection to the internet and the free"
+            run(
+                    monitor,
+                    "The packages could not be installed. Check the connection to the internet and the free"
                             + " disk space. Protégé's log has the details.",
-                    PYTHON, "-m", "pip", "install", "--prefer-binary", "--no-input", "--disable-pip-version-check",
+                    PYTHON,
+                    "-m",
+                    "pip",
+                    "install",
+                    "--prefer-binary",
+                    "--no-input",
+                    "--disable-pip-version-check",
                     archive + (learning ? "[learn]" : ""));
             Files.writeString(STAMP, digest(carried));
             if (base.hasBaobab) {
@@ -98,7 +113,9 @@ public final class Environment {
 
     /** An environment breaks when the Python that it was made from is removed. */
     private static boolean works() throws InterruptedException {
-        return Interpreter.probe(PYTHON.toString()).filter(found -> found.hasBaobab).isPresent();
+        return Interpreter.probe(PYTHON.toString())
+                .filter(found -> found.hasBaobab)
+                .isPresent();
     }
 
     private static byte[] carried() throws IOException {

@@ -32,7 +32,8 @@ public final class Interpreter {
             Child child = new Child(List.of(file, "-P", "-c", PROBE), line -> {});
             Matcher answer = ANSWER.matcher(child.succeeds(PATIENCE_SECONDS) ? child.lastLines() : "");
             return answer.find()
-                    ? Optional.of(new Interpreter(Path.of(file), answer.group(1), answer.group(2).equals("True")))
+                    ? Optional.of(new Interpreter(
+                            Path.of(file), answer.group(1), answer.group(2).equals("True")))
                     : Optional.empty();
         } catch (IOException | InvalidPathException notAProgram) {
             return Optional.empty();
@@ -43,8 +44,9 @@ public final class Interpreter {
     public static Interpreter find() throws Problem, InterruptedException {
         String preferred = Environment.preferred();
         if (!preferred.isEmpty()) {
-            return probe(preferred).orElseThrow(() -> new Problem(preferred + " is not a working 64-bit Python 3.11"
-                    + " or later. Choose another under File > Preferences > Baobab, or clear that field."));
+            return probe(preferred)
+                    .orElseThrow(() -> new Problem(preferred + " is not a working 64-bit Python 3.11"
+                            + " or later. Choose another under File > Preferences > Baobab, or clear that field."));
         }
         for (Path file : Platform.current().candidates(Path.of(System.getProperty("user.home")), System.getenv())) {
             Optional<Interpreter> found = probe(file.toString());
@@ -52,7 +54,9 @@ public final class Interpreter {
                 return found.get();
             }
         }
-        throw new Problem("No Python 3.11 or later was found. " + Platform.current().advice
-                + ", or name yours under File > Preferences > Baobab.", Problem.Remedy.SET_UP);
+        throw new Problem(
+                "No Python 3.11 or later was found. " + Platform.current().advice
+                        + ", or name yours under File > Preferences > Baobab.",
+                Problem.Remedy.SET_UP);
     }
 }

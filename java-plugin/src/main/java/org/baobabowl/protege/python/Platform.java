@@ -18,10 +18,12 @@ enum Platform {
 
     /** Those for which the dependencies are surest to have wheels come first. */
     private static final List<String> VERSIONS = List.of("3.13", "3.12", "3.11", "3.14");
+
     private static final List<String> CONDAS = List.of("miniforge3", "miniconda3", "anaconda3");
 
     /** The interpreter's path inside a virtual environment. */
     final String interpreter;
+
     final String advice;
 
     Platform(String interpreter, String advice) {
@@ -61,7 +63,8 @@ enum Platform {
             return folders;
         }
         if (this == MACOS) {
-            VERSIONS.forEach(version -> folders.add("/Library/Frameworks/Python.framework/Versions/" + version + "/bin"));
+            VERSIONS.forEach(
+                    version -> folders.add("/Library/Frameworks/Python.framework/Versions/" + version + "/bin"));
             folders.addAll(List.of("/opt/homebrew/bin", "/usr/local/bin", "/opt/local/bin", "/opt/anaconda3/bin"));
         }
         folders.addAll(List.of(home + "/.local/bin", home + "/.pyenv/shims"));

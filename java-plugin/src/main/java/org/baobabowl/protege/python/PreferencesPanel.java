@@ -37,7 +37,10 @@ public final class PreferencesPanel extends OWLPreferencesPanel {
 
     @Override
     public void applyChanges() {
-        Environment.prefer(interpreter.getText().strip().replaceAll("^\"|\"$", "")); // Explorer copies paths in quotes
+        String typed = interpreter.getText().strip().replaceAll("^\"|\"$", ""); // Explorer copies paths in quotes
+        if (!typed.equals(Environment.preferred())) {
+            Environment.prefer(typed);
+        }
     }
 
     @Override

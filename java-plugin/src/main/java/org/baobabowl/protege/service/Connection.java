@@ -45,16 +45,25 @@ final class Connection {
         });
         child.send(token);
         child.ended.thenRun(() -> announced.complete(null));
-        Integer port = announced.completeOnTimeout(null, PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+        Integer port = announced
+                .completeOnTimeout(null, PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .join();
         if (port == null) {
             child.kill();
             throw new Problem("The Baobab service did not start with " + python + ".\n" + child.lastLines());
         }
-        client = new CallbackClient(port, InetAddress.getByName("127.0.0.1"), token,
-                CallbackClient.DEFAULT_MIN_CONNECTION_TIME, CallbackClient.DEFAULT_MIN_CONNECTION_TIME_UNIT,
-                SocketFactory.getDefault(), false, PATIENCE_SECONDS * 1000);
+        client = new CallbackClient(
+                port,
+                InetAddress.getByName("127.0.0.1"),
+                token,
+                CallbackClient.DEFAULT_MIN_CONNECTION_TIME,
+                CallbackClient.DEFAULT_MIN_CONNECTION_TIME_UNIT,
+                SocketFactory.getDefault(),
+                false,
+                PATIENCE_SECONDS * 1000);
         bridge = (Bridge) new Gateway(null, client)
-                .createProxy(getClass().getClassLoader(), new Class<?>[] {Bridge.class}, Protocol.ENTRY_POINT_OBJECT_ID);
+                .createProxy(
+                        getClass().getClassLoader(), new Class<?>[] {Bridge.class}, Protocol.ENTRY_POINT_OBJECT_ID);
         try {
             shakeHands(python);
         } catch (Problem problem) {

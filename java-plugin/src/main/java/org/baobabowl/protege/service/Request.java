@@ -28,6 +28,8 @@ public final class Request<T> {
     }
 
     private static List<Map<String, String>> stored(List<Document> documents) {
-        return documents.stream().map(document -> Map.of("stored", document.name)).collect(Collectors.toList());
+        return documents.stream()
+                .map(document -> Map.of("stored", document.name))
+                .collect(Collectors.toList());
     }
 }

@@ -39,7 +39,8 @@ public final class Wording {
         }
         if (at != null && snapshot.axiomAt(at.source, at.line).isPresent()) {
             String cause = message.substring(message.indexOf(": ", at.source.length()) + 2);
-            return new Problem(sentence(cause) + "\nIn: " + snapshot.axiomAt(at.source, at.line).get());
+            return new Problem(sentence(cause) + "\nIn: "
+                    + snapshot.axiomAt(at.source, at.line).get());
         }
         return new Problem(sentence(message));
     }

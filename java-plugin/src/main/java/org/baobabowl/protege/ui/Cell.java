@@ -34,7 +34,8 @@ public final class Cell {
     }
 
     private static Cell name(Session session, OWLObject object, String text) {
-        return new Cell(text, session.kit().getOWLWorkspace().getOWLIconProvider().getIcon(object), Palette.TEXT, text);
+        return new Cell(
+                text, session.kit().getOWLWorkspace().getOWLIconProvider().getIcon(object), Palette.TEXT, text);
     }
 
     public static Cell link(String text) {
@@ -59,7 +60,8 @@ public final class Cell {
             return probability(null);
         }
         String text = Numbers.change(difference);
-        return new Cell(text, null, text.equals("0") ? Palette.MUTED : difference > 0 ? Palette.GOOD : Palette.BAD, difference);
+        return new Cell(
+                text, null, text.equals("0") ? Palette.MUTED : difference > 0 ? Palette.GOOD : Palette.BAD, difference);
     }
 
     /** The cells of one column have keys of one type. */

@@ -10,6 +10,7 @@ public final class Column<R> {
     final Function<R, Cell> cell;
     /** As wide as the column must be; null lets it take what is left. */
     String sample;
+
     int extraWidth;
     Consumer<R> click;
     Function<R, String> editable;
@@ -21,7 +22,8 @@ public final class Column<R> {
     }
 
     public static <R> Column<R> bars(String title, Function<R, Bar> bar, boolean intervals) {
-        Column<R> column = new Column<R>(title, bar.andThen(Cell::bar)).fitting(intervals ? "0.000 – >0.999" : ">0.999");
+        Column<R> column =
+                new Column<R>(title, bar.andThen(Cell::bar)).fitting(intervals ? "0.000 – >0.999" : ">0.999");
         column.extraWidth = Bar.WIDTH + Widgets.GAP;
         return column;
     }

@@ -28,8 +28,13 @@ public final class Form {
     public Form(Component parent, String title, JComponent content, String verb) {
         accept = Widgets.button(verb, null, this::accept);
         complaint.setForeground(Palette.BAD);
-        pane = new JOptionPane(Widgets.stacked(null, content, complaint), JOptionPane.PLAIN_MESSAGE,
-                JOptionPane.OK_CANCEL_OPTION, null, new Object[] {accept, "Cancel"}, accept);
+        pane = new JOptionPane(
+                Widgets.stacked(null, content, complaint),
+                JOptionPane.PLAIN_MESSAGE,
+                JOptionPane.OK_CANCEL_OPTION,
+                null,
+                new Object[] {accept, "Cancel"},
+                accept);
         accept.setMargin(null);
         dialog = pane.createDialog(parent, title);
         dialog.setResizable(true);

@@ -20,7 +20,9 @@ public final class Numbers {
     }
 
     public static String change(double difference) {
-        return Math.abs(difference) < 0.0005 ? "0" : String.format(Locale.ROOT, "%+.3f", difference).replace('-', '−');
+        return Math.abs(difference) < 0.0005
+                ? "0"
+                : String.format(Locale.ROOT, "%+.3f", difference).replace('-', '−');
     }
 
     public static String count(String decimal) {
@@ -39,7 +41,9 @@ public final class Numbers {
     }
 
     public static String seconds(double seconds) {
-        return seconds < 1 ? Math.max(1, Math.round(seconds * 1000)) + " ms" : String.format(Locale.ROOT, "%.1f s", seconds);
+        return seconds < 1
+                ? Math.max(1, Math.round(seconds * 1000)) + " ms"
+                : String.format(Locale.ROOT, "%.1f s", seconds);
     }
 
     /** Reads 0.7, 0,7 and 70%. */

@@ -17,7 +17,8 @@ public final class Pickers {
     public static <E extends OWLEntity> Set<E> pick(
             Component parent, String title, String hint, AbstractSelectorPanel<E> picker, int least) {
         try {
-            boolean confirmed = new Form(parent, title, prepared(Widgets.stacked(Form.prose(hint), picker, null)), "Add")
+            boolean confirmed = new Form(
+                            parent, title, prepared(Widgets.stacked(Form.prose(hint), picker, null)), "Add")
                     .checking(() -> fault(picker, least))
                     .confirmed();
             return confirmed ? picker.getSelectedObjects() : Set.of();

@@ -17,8 +17,9 @@ public final class PinsPanel extends JPanel {
     public void refresh() {
         removeAll();
         add(Widgets.label("Supposing"));
-        session.pins().forEach(fact -> add(
-                Widgets.chip(session.model().getRendering(fact).replaceAll("\\s+", " "), () -> session.unpin(fact))));
+        session.pins()
+                .forEach(fact -> add(Widgets.chip(
+                        session.model().getRendering(fact).replaceAll("\\s+", " "), () -> session.unpin(fact))));
         setVisible(!session.pins().isEmpty());
         revalidate();
         repaint();

@@ -110,7 +110,8 @@ public final class Report extends JTextPane {
                 .map(name -> Pattern.quote(name) + "|")
                 .collect(Collectors.joining());
         String text = rendering(object);
-        Matcher word = Pattern.compile("(?<![\\w-])(?:" + names + KEYWORDS + ")(?![\\w-])").matcher(text);
+        Matcher word = Pattern.compile("(?<![\\w-])(?:" + names + KEYWORDS + ")(?![\\w-])")
+                .matcher(text);
         int end = 0;
         for (; word.find(); end = word.end()) {
             text(text.substring(end, word.start()), Palette.TEXT);
@@ -138,7 +139,9 @@ public final class Report extends JTextPane {
             item();
             write.accept(entry);
         });
-        return items.size() > LONGEST_LIST ? item().muted("and " + Numbers.count(items.size() - LONGEST_LIST) + " more") : this;
+        return items.size() > LONGEST_LIST
+                ? item().muted("and " + Numbers.count(items.size() - LONGEST_LIST) + " more")
+                : this;
     }
 
     /** What any answer may have to add: the axioms that make it inexact, and its notes. */
@@ -190,7 +193,9 @@ public final class Report extends JTextPane {
     }
 
     private OWLEntity entityAt(MouseEvent event) {
-        var attributes = getStyledDocument().getCharacterElement(viewToModel2D(event.getPoint())).getAttributes();
+        var attributes = getStyledDocument()
+                .getCharacterElement(viewToModel2D(event.getPoint()))
+                .getAttributes();
         return (OWLEntity) attributes.getAttribute(OWLEntity.class);
     }
 }

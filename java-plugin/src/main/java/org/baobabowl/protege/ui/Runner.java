@@ -138,8 +138,9 @@ public final class Runner {
         } else {
             boolean learning = problem.remedy == Problem.Remedy.INSTALL_LEARNING;
             Runnable question = again;
-            status.warn(problem.getMessage(), learning ? "Install…" : "Set up…",
-                    () -> new Setup(session, this, learning, () -> fail(problem), question).begin());
+            status.warn(problem.getMessage(), learning ? "Install…" : "Set up…", () -> new Setup(
+                            session, this, learning, () -> fail(problem), question)
+                    .begin());
         }
     }
 

@@ -21,27 +21,32 @@ final class Setup {
     }
 
     void begin() {
-        runner.<Interpreter>perform(monitor -> {
-            monitor.progress("Looking for Python", 0, 0);
-            return Interpreter.find();
-        }, this::confirm);
+        runner.<Interpreter>perform(
+                monitor -> {
+                    monitor.progress("Looking for Python", 0, 0);
+                    return Interpreter.find();
+                },
+                this::confirm);
     }
 
     private void confirm(Interpreter base) {
         String download = learning
                 ? "PyTorch is downloaded from the Python Package Index: from 100 MB to 3 GB, by operating system."
                 : "Its libraries, about 100 MB, are downloaded from the Python Package Index.";
-        String text = "Baobab will use Python " + base.version + " (" + base.path + ") to keep an environment of its own in "
+        String text = "Baobab will use Python " + base.version + " (" + base.path
+                + ") to make an environment of its own, and run there: "
                 + Environment.FOLDER + ".\n\n" + download + " Nothing else on this computer changes, and you can go on"
                 + " editing meanwhile.";
         if (!new Form(runner.status, "Set up Baobab", Form.prose(text), "Install").confirmed()) {
             declined.run();
             return;
         }
-        runner.perform(monitor -> {
-            session.service.stop(); // Windows cannot replace files that are in use
-            Environment.install(base, learning, monitor);
-            return base;
-        }, installed -> finished.run());
+        runner.perform(
+                monitor -> {
+                    session.service.stop(); // Windows cannot replace files that are in use
+                    Environment.install(base, learning, monitor);
+                    return base;
+                },
+                installed -> finished.run());
     }
 }

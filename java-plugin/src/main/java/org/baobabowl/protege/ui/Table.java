@@ -33,6 +33,9 @@ public final class Table<R> extends JTable {
     private final JLabel placeholder = Widgets.label("");
     private List<Column<R>> columns = List.of();
     private List<R> rows = List.of();
+    /** Made when first shown or sorted by. */
+    private Cell[] cells = {};
+
     private Consumer<R> opener = row -> {};
     private boolean current = true;
 
@@ -81,6 +84,7 @@ public final class Table<R> extends JTable {
             getCellEditor().cancelCellEditing();
         }
         rows = shown;
+        renderAgain();
         placeholder.setText(whenEmpty);
         model.fireTableDataChanged();
         for (int row = 0; !selected.isEmpty() && row < getRowCount(); row++) {
@@ -92,6 +96,12 @@ public final class Table<R> extends JTable {
 
     public void setRows(List<R> shown, String whenEmpty) {
         setRows(shown, row -> row, whenEmpty);
+    }
+
+    /** For when names may have changed. */
+    public void renderAgain() {
+        cells = new Cell[rows.size() * columns.size()];
+        repaint();
     }
 
     /** Numbers that are not current are grey. */
@@ -106,12 +116,17 @@ public final class Table<R> extends JTable {
 
     public void filter(String typed) {
         String wanted = typed.strip().toLowerCase(Locale.ROOT);
-        sorter.setRowFilter(wanted.isEmpty() ? null : new RowFilter<Model, Integer>() {
-            @Override
-            public boolean include(Entry<? extends Model, ? extends Integer> entry) {
-                return entry.getStringValue(0).toLowerCase(Locale.ROOT).contains(wanted);
-            }
-        });
+        sorter.setRowFilter(
+                wanted.isEmpty()
+                        ? null
+                        : new RowFilter<Model, Integer>() {
+                            @Override
+                            public boolean include(Entry<? extends Model, ? extends Integer> entry) {
+                                return entry.getStringValue(0)
+                                        .toLowerCase(Locale.ROOT)
+                                        .contains(wanted);
+                            }
+                        });
     }
 
     /** As filtered and sorted. */
@@ -180,7 +195,11 @@ public final class Table<R> extends JTable {
 
         @Override
         public Object getValueAt(int row, int column) {
-            return columns.get(column).cell.apply(rows.get(row));
+            int place = row * columns.size() + column;
+            if (cells[place] == null) {
+                cells[place] = columns.get(column).cell.apply(rows.get(row));
+            }
+            return cells[place];
         }
 
         @Override

@@ -41,7 +41,8 @@ public final class Driver implements BundleActivator {
     }
 
     private Map<String, Object> reply(String line) {
-        FutureTask<Object> call = new FutureTask<>(() -> call(JsonParser.parseString(line).getAsJsonArray()));
+        FutureTask<Object> call =
+                new FutureTask<>(() -> call(JsonParser.parseString(line).getAsJsonArray()));
         SwingUtilities.invokeLater(call);
         try {
             return Collections.singletonMap("value", call.get());

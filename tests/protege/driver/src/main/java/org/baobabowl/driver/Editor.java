@@ -39,6 +39,7 @@ import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyID;
 import org.semanticweb.owlapi.reasoner.InferenceType;
 import org.semanticweb.owlapi.reasoner.OWLReasoner;
+import org.semanticweb.owlapi.util.OWLEntityRenamer;
 
 /** Protégé's own side: files, the selection, edits and HermiT. */
 public final class Editor {
@@ -122,7 +123,15 @@ public final class Editor {
         OWLOntology parsed = OWLManager.createOWLOntologyManager()
                 .loadOntologyFromOntologyDocument(new StringDocumentSource(document));
         OWLOntology active = model().getActiveOntology();
-        model().applyChanges(parsed.getAxioms().stream().map(a -> new AddAxiom(active, a)).collect(Collectors.toList()));
+        model().applyChanges(parsed.getAxioms().stream()
+                .map(a -> new AddAxiom(active, a))
+                .collect(Collectors.toList()));
+    }
+
+    /** Does what Refactor > Rename entity does by default. */
+    public void rename(String name, String iri) {
+        OWLEntityRenamer renamer = new OWLEntityRenamer(model().getOWLOntologyManager(), model().getOntologies());
+        model().applyChanges(renamer.changeIRI(entity(name), IRI.create(iri)));
     }
 
     /** The axioms and ontology annotations of the active ontology. */
@@ -142,8 +151,9 @@ public final class Editor {
                 return null;
             }
             Set<String> inferred = new TreeSet<>();
-            active.getClassesInSignature().forEach(
-                    c -> reasoner.getSuperClasses(c, false).getFlattened().forEach(d -> inferred.add(c + " < " + d)));
+            active.getClassesInSignature().forEach(c -> reasoner.getSuperClasses(c, false)
+                    .getFlattened()
+                    .forEach(d -> inferred.add(c + " < " + d)));
             active.getIndividualsInSignature().forEach(a -> {
                 reasoner.getTypes(a, false).getFlattened().forEach(c -> inferred.add(a + " : " + c));
                 active.getObjectPropertiesInSignature().forEach(r -> reasoner.getObjectPropertyValues(a, r)
@@ -157,7 +167,8 @@ public final class Editor {
     }
 
     public void startHermit() {
-        model().getOWLReasonerManager().setCurrentReasonerFactoryId(hermitPlugin().getReasonerId());
+        model().getOWLReasonerManager()
+                .setCurrentReasonerFactoryId(hermitPlugin().getReasonerId());
         model().getOWLReasonerManager().classifyAsynchronously(Set.of(InferenceType.CLASS_HIERARCHY));
     }
 

@@ -159,7 +159,8 @@ public final class Screen {
     /** Clicks the first place where a word stands in a text. */
     public void clickWord(String path, String word) throws Exception {
         JTextComponent text = Components.showing(find(path, Component.class))
-                .filter(component -> component instanceof JTextComponent && textOf(component).contains(word))
+                .filter(component ->
+                        component instanceof JTextComponent && textOf(component).contains(word))
                 .map(JTextComponent.class::cast)
                 .findFirst()
                 .orElseThrow(() -> new NoSuchElementException(word));

@@ -1,0 +1,70 @@
+"""Takes the pictures of docs/protege.md by following the tutorial: python tests/protege/screenshots.py"""
+
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from harness import ROOT, running
+
+EXAMPLES, IMAGES = ROOT / "ontologies", ROOT / "docs/images"
+
+
+def main(protege, folder):
+    def take(name, path="WorkspaceFrame"):
+        protege.text(path)
+        time.sleep(0.5)  # for wrapped text to settle
+        protege.screenshot(path, IMAGES / f"protege-{name}.png")
+
+    protege.open(shutil.copy(EXAMPLES / "clinic.ofn", folder))
+    protege.select("Pneumonia")
+    protege.select("ann")
+    protege.click("Evidence/Import table…")
+    protege.choose_file(EXAMPLES / "clinic-scores.csv")
+    take("import", "Import scores")
+    protege.click("Import scores/Import")
+    protege.click("Compilability/Check")
+    protege.sees("Compilability/Status", "Checked")
+    protege.click_cell("Evidence", *protege.place("Evidence", "Pneumonia", "Fact"), 1)
+    protege.shows("Posteriors", "Score", {"Flu": "0.300"})
+    take("tab")
+
+    protege.click_cell("Posteriors", *protege.place("Posteriors", "NeedsAntiviral", ""), 1)
+    protege.sees("Why/Justifications/Status", "Complete")
+    take("why", "Why?")
+    protege.tab("Why", "Influences")
+    protege.sees("Why/Influences/Report", "If true")
+    take("influences", "Why?")
+    protege.close_dialogs()
+
+    protege.click_cell("Posteriors", *protege.place("Posteriors", "Cough", "Class"), 1)
+    protege.click("Posteriors/False")
+    protege.shows("Posteriors", "Posterior", {"Cough": "0"})
+    take("what-if", "Posteriors")
+    protege.click("Posteriors/Pins/JButton")
+
+    protege.click("Posteriors/Write back…")
+    take("write-back", "Write back")
+    protege.click("Write back/Cancel")
+
+    protege.view("Completions")
+    protege.sees("Completions/Status", "Exact")
+    protege.click_cell("Completions", 0, 0, 1)
+    take("completions", "Completions")
+
+    protege.open(shutil.copy(EXAMPLES / "zoo.ofn", folder))
+    protege.view("Learning")
+    protege.click("Learning/Browse")
+    protege.choose_file(EXAMPLES / "zoo-animals.csv")
+    protege.click("Learning/Classes/Add…")
+    protege.pick("OWLClassSelectorPanel", ["Cat"])
+    protege.click("Classes to learn/Add")
+    protege.click("Learning/Train…")
+    protege.choose_file(folder / "zoo.safetensors")
+    protege.sees("Learning/Status", "from zoo.safetensors")
+    take("learning", "Learning")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary, running(Path(temporary) / "home") as window:
+        main(window, Path(temporary))
