@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -61,6 +62,11 @@ def test_blocks_hold_the_rows(ontology):
     meanwhile = baobab_owl.query(ontology, scores=FLU)
     assert head.log_mass == meanwhile.log_mass
     assert [row for block in blocks for row in block.rows()] == meanwhile.results != []
+
+
+@pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
+def test_verify(ontology):
+    assert baobab_owl.verify(ontology, scores=FLU, samples=2).agreed
 
 
 def test_check(ontology):

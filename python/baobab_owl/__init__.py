@@ -17,10 +17,13 @@ if TYPE_CHECKING:
     from baobab_owl.api import iter_completions as iter_completions
     from baobab_owl.api import iter_justifications as iter_justifications
     from baobab_owl.api import missing as missing
+    from baobab_owl.api import predict as predict
     from baobab_owl.api import query as query
     from baobab_owl.api import query_blocks as query_blocks
     from baobab_owl.api import repairs as repairs
     from baobab_owl.api import shortcuts as shortcuts
+    from baobab_owl.api import train as train
+    from baobab_owl.api import verify as verify
     from baobab_owl.errors import BaobabError as BaobabError
     from baobab_owl.errors import InputError as InputError
     from baobab_owl.errors import OverBudget as OverBudget
@@ -33,6 +36,7 @@ _HOMES = {
     **dict.fromkeys(["annotate", "check", "compile", "query", "query_blocks"], "api"),
     **dict.fromkeys(["explain", "iter_justifications", "implicants", "influences", "missing", "repairs"], "api"),
     **dict.fromkeys(["completions", "iter_completions", "shortcuts"], "api"),
+    **dict.fromkeys(["predict", "train", "verify"], "api"),
     **dict.fromkeys(["BaobabError", "InputError", "OverBudget"], "errors"),
     "shutdown": "service.calls",
     "Source": "service.requests",

@@ -33,7 +33,10 @@ if TYPE_CHECKING:
     import rdflib
 
     from baobab_owl.inference.completions import CompletionsResult, Order, ShortcutsResult
+    from baobab_owl.inference.verify.judging import VerifyResult
+    from baobab_owl.nn.learner import TrainResult
     from baobab_owl.service.changes import AnnotateResult
+    from baobab_owl.service.learning import PredictResult
 
 File: TypeAlias = str | os.PathLike[str]
 OntologySource: TypeAlias = "File | Source | rdflib.Graph | owlready2.Ontology"
@@ -200,6 +203,48 @@ def shortcuts(*ontologies: OntologySource, **options: Unpack[Listing]) -> Shortc
     return cast("ShortcutsResult", _ask("shortcuts", ontologies, options))
 
 
+def verify(
+    *ontologies: OntologySource,
+    individuals: Texts = (),
+    classes: Texts = (),
+    samples: int = 20,
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> VerifyResult:
+    """Have HermiT judge worlds and class memberships drawn from the circuits. This needs Java and `[verify]`."""
+    fields = {"individuals": individuals, "classes": classes, "samples": samples, "seed": seed}
+    return cast("VerifyResult", _ask("verify", ontologies, options, **fields))
+
+
+def train(
+    *ontologies: OntologySource,
+    checkpoint: File,
+    table: File | Source | None = None,
+    classes: Texts = (),
+    features: Texts = (),
+    epochs: int = 100,
+    held_out: float = 0.2,
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> TrainResult:
+    """Learn to score classes from a table or, without one, from the individuals' data properties."""
+    data = {"table": table, "classes": classes, "features": features}
+    schedule = {"epochs": epochs, "held_out": held_out, "seed": seed}
+    return cast("TrainResult", _ask("train", ontologies, options, checkpoint=checkpoint, **data, **schedule))
+
+
+def predict(
+    *ontologies: OntologySource,
+    checkpoint: File | Source,
+    table: File | Source | None = None,
+    output: File | None = None,
+    **options: Unpack[Options],
+) -> PredictResult:
+    """Score a table's rows, or the ontology's individuals, with what `train` saved."""
+    files = {"checkpoint": checkpoint, "table": table, "output": output}
+    return cast("PredictResult", _ask("predict", ontologies, options, **files))
+
+
 def _ask(name: str, ontologies: Sequence[OntologySource], options: Options, **fields: object) -> Any:
     return calls.call(_request(name, ontologies, options, **fields), options.get("progress"))
 
@@ -207,7 +252,7 @@ def _ask(name: str, ontologies: Sequence[OntologySource], options: Options, **fi
 def _request(name: str, ontologies: Sequence[OntologySource], options: Options, **own: object) -> Request:
     fields: dict[str, Any] = {**options, **own}
     fields.pop("progress", None)
-    for key in ("given", "closed", "individuals", "classes"):
+    for key in ("given", "closed", "individuals", "classes", "features"):
         if isinstance(fields.get(key), str):
             fields[key] = [fields[key]]
     tables = fields.get("scores", [])
@@ -215,12 +260,16 @@ def _request(name: str, ontologies: Sequence[OntologySource], options: Options, 
         s for table in (tables if isinstance(tables, list | tuple) else [tables]) for s in _scores(table)
     ]
     fields["ontologies"] = calls.ontology_sources(ontologies)
-    return build(operation(name), fields, source=lambda source: source)
+    return build(operation(name), fields, source=_source)
+
+
+def _source(given: File | Source) -> Source:
+    return given if isinstance(given, Source) else Source(given)
 
 
 def _scores(table: ScoreSource) -> Iterator[Source]:
     if isinstance(table, str | os.PathLike | Source):
-        yield table if isinstance(table, Source) else Source(table)
+        yield _source(table)
         return
     if not isinstance(table, Mapping) or not all(isinstance(key, tuple) and len(key) in (2, 3) for key in table):
         raise InputError(

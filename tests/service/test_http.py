@@ -1,14 +1,12 @@
 import http.client
 import json
 
+import baobab_owl
 import jsonschema
 import pytest
 from baobab_owl.circuit import saved
-from baobab_owl.service import calls
 from baobab_owl.service.http import Service
 from baobab_owl.service.http_schema import OFFERED
-from baobab_owl.service.learning import Train
-from baobab_owl.service.requests import Source
 from openapi_spec_validator import validate
 from service import probes, ward
 from service.server import serving
@@ -73,6 +71,9 @@ def test_the_description_is_valid_and_has_every_route(send):
 
 def test_upload_once_then_ask(send, question):
     assert send("POST", "/check", question)[1]["compilable"]
+    why = question | {"individuals": ["ann"], "classes": ["Fever"]}
+    for name in ("explain", "implicants", "influences", "missing", "repairs", "completions", "shortcuts"):
+        assert send("POST", f"/{name}", why)[1]["consistent"]
     assert any("posteriorClass" in text for text in send("POST", "/annotate", question)[1]["add"])
     assert send("POST", "/compile", question | {"atoms": "scored"})[1]["models"] == "3"
     assert ward.bounds(send("POST", "/query", question)[1], "Fever") == pytest.approx((ward.flu_posterior(), 1))
@@ -146,14 +147,15 @@ def test_no_request_reaches_the_disk(send, question, tmp_path):
 def test_predict_reads_the_checkpoint_that_it_is_sent_and_no_other(send, examples, tmp_path):
     pytest.importorskip("torch")
     path = tmp_path / "zoo.safetensors"
-    table = Source(examples / "zoo-animals.csv")
-    calls.call(Train(ontologies=[Source(examples / "zoo.ofn")], table=table, checkpoint=path, epochs=2))
-    calls.shutdown()
+    baobab_owl.train(examples / "zoo.ofn", table=examples / "zoo-animals.csv", checkpoint=path, epochs=2)
+    expected = baobab_owl.predict(checkpoint=path, table=examples / "zoo-arrivals.csv").scores
+    baobab_owl.shutdown()
     _, checkpoint = send("POST", "/documents", path.read_bytes())
     arrivals = {"name": "arrivals.csv", "content": (examples / "zoo-arrivals.csv").read_text()}
     _, answer = send("POST", "/predict", {"checkpoint": checkpoint["id"], "table": arrivals})
     send("DELETE", f"/documents/{checkpoint['id']}")
-    assert answer["scores"] and all(0 <= row["posterior"] <= 1 for row in answer["scores"])
+    assert [row["posterior"] for row in answer["scores"]] == pytest.approx([row.posterior for row in expected])
+    assert expected
     assert send("POST", "/predict", {"checkpoint": {"name": str(path), "content": ""}, "table": arrivals})[0] == 400
 
 

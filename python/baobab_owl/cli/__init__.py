@@ -22,8 +22,8 @@ COMMANDS = {
     "train": "learn to score classes from features or images and partial labels",
     "predict": "write a score table with a trained network",
     "reproduce": "run one of the paper's experiments",
-    "serve": "offer the operations over HTTP",
     "verify": "have HermiT judge a sample of the answers",
+    "serve": "offer the operations over HTTP",
 }
 
 _STATUSES = """exit status:
