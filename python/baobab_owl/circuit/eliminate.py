@@ -36,7 +36,6 @@ class Eliminator:
         """For each literal of an eliminated atom, the clauses that it was in at that moment."""
         self.definitions: dict[int, list[Clause]] = {}
         """An atom is false exactly if these clauses hold. They have only shown, counted and earlier defined atoms."""
-        self._owners = owners
         self._occurs: defaultdict[int, dict[Clause, None]] = defaultdict(dict)
         for clause in clauses:
             self._add(clause)
@@ -60,11 +59,6 @@ class Eliminator:
 
         self._resolve(kept, growth(0))
         self._resolve(kept, growth(LOCAL_GROWTH))
-
-    def is_local(self, clause: Clause) -> bool:
-        """Whether the clause is about one individual, and not through a definition about others."""
-        atoms = set(map(abs, clause))
-        return atoms.isdisjoint(self.definitions) and len(set(map(self._owners, atoms))) == 1
 
     def _neighbours(self, atoms: Iterable[int]) -> set[int]:
         clauses = (clause for atom in atoms for literal in (atom, -atom) for clause in self._occurs[literal])

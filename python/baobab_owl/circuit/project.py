@@ -9,44 +9,64 @@ Where a cone asks for no atom both ways, its projection is a plain formula in th
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from heapq import heapify, heappop, heappush
 
 from pysdd.sdd import SddNode
 
 from baobab_owl.circuit.eliminate import Clause, Eliminator
 from baobab_owl.circuit.sdd import Diagrams
+from baobab_owl.circuit.vtree import Layout
 from baobab_owl.progress import report
 
 Mixed = tuple[Clause, SddNode]
 """Some helper literal holds, or the SDD does."""
 
+Families = list[list[int]]
+Rank = Callable[[int], int]
+
 NO_HELPERS: Clause = frozenset()
 
 
 class Projection:
-    def __init__(self, diagrams: Diagrams, eliminator: Eliminator, more: Iterable[SddNode]) -> None:
-        """`more` are further constraints on the shown atoms."""
-        self._diagrams = diagrams
-        self._plain = eliminator.removed
+    def __init__(self, diagrams: Diagrams, eliminator: Eliminator, families: Families, layout: Layout) -> None:
+        self._diagrams, self._rank, self._plain = diagrams, layout.rank, eliminator.removed
         self._values = {sign * atom: diagrams.literal(sign * atom) for atom in diagrams.numbers for sign in (1, -1)}
+        own, others = self._split(eliminator, families, layout)
+        context = list(own.values())
+        for atom in filter(layout.is_leaf, diagrams.shown):
+            # What an individual's own clauses rule out need not be told apart, and telling it apart is what costs.
+            for literal in (atom, -atom):
+                self._values[literal] |= ~own.get(layout.rank(atom), diagrams.true)
         for atom, clauses in eliminator.definitions.items():
             self._values[-atom] = diagrams.all_of(self._mixed(clause)[1] for clause in clauses)
             self._values[atom] = ~self._values[-atom]
-        resolution = _Resolution(diagrams, map(self._mixed, eliminator.clauses), announce=True)
-        report("Compiling")
-        factors = [*more, *resolution.factors]
-        entangled = [factor for factor in factors if diagrams.has_hidden(factor)]
-        # Each individual's own clauses keep what is conjoined with them small.
-        own = (self._mixed(clause) for clause in eliminator.clauses if entangled and eliminator.is_local(clause))
-        self._entangled = diagrams.all_of([*entangled, *(shown for helpers, shown in own if not helpers)])
-        plain = [factor for factor in factors if not diagrams.has_hidden(factor)]
-        self.permitted = diagrams.all_of([*plain, diagrams.forget(self._entangled)])
+        resolution = _Resolution(diagrams, map(self._mixed, others), layout.rank)
+        entangled = [factor for factor in resolution.factors if diagrams.has_hidden(factor)]
+        plain = [factor for factor in resolution.factors if not diagrams.has_hidden(factor)]
+        self._entangled = diagrams.all_of(entangled and [*context, *entangled])
+        self.permitted = diagrams.all_of([*context, *plain, diagrams.forget(self._entangled)])
         self._removed = resolution.removed
         self._under: dict[int, SddNode] = {}
         self._cones: dict[int, tuple[int, int]] = {}
         self._bits: dict[int, int] = {}
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 2 * (len(self._plain) + len(self._removed))))
+
+    def _split(
+        self, eliminator: Eliminator, families: Families, layout: Layout
+    ) -> tuple[dict[int, SddNode], list[Clause]]:
+        """What the clauses say of each individual's shown atoms alone, by its rank; and the other clauses."""
+        own: defaultdict[int, list[SddNode]] = defaultdict(list)
+        others, shown = [], set(self._diagrams.shown)
+        for family in families:
+            own[layout.rank(family[0])].append(self._diagrams.exactly_one(family))
+        for clause in eliminator.clauses:
+            ranks = {layout.rank(atom) if atom in shown else -1 for atom in map(abs, clause)}
+            if len(ranks) == 1 < len(clause) and -1 not in ranks:
+                own[ranks.pop()].append(self._mixed(clause)[1])
+            else:
+                others.append(clause)
+        return {rank: self._diagrams.all_of(nodes) for rank, nodes in own.items()}, others
 
     def _mixed(self, clause: Clause) -> Mixed:
         shown = [literal for literal in clause if literal in self._values]
@@ -83,31 +103,35 @@ class Projection:
         if literal not in self._under:
             true, false = self._cone(literal)
             disputed = true & false
-            clauses, reached = [], [literal]
+            clauses, reached, seen = [], [literal], {literal}
             for holding in reached:
                 for helpers, shown in self._demands(holding):
                     kept, settled = [], [shown]
                     for other in helpers - {-literal}:
                         if other == -holding or (disputed and disputed & int.__or__(*self._cone(other))):
                             kept.append(other)
-                            if other != -holding and other not in reached:
+                            if other != -holding and other not in seen:
+                                seen.add(other)
                                 reached.append(other)
                         else:
                             settled.append(self._under_literal(other))
                     clauses.append((frozenset(kept), diagrams.any_of(settled)))
-            self._under[literal] = diagrams.all_of(_Resolution(diagrams, clauses).factors)
+            self._under[literal] = diagrams.all_of(_Resolution(diagrams, clauses, self._rank).factors)
         return self._under[literal]
 
 
 class _Resolution:
-    """Davis-Putnam resolution on every helper atom, cheapest first."""
+    """Davis-Putnam resolution on every helper atom: first those that only shorten clauses, then by individual."""
 
-    def __init__(self, diagrams: Diagrams, clauses: Iterable[Mixed], *, announce: bool = False) -> None:
+    def __init__(self, diagrams: Diagrams, clauses: Iterable[Mixed], rank: Rank) -> None:
+        self._rank = rank
         self.factors: list[SddNode] = []
         self.removed: dict[int, list[Mixed]] = {}
         self._diagrams = diagrams
         self._shown: dict[Clause, SddNode] = {}
         self._occurs: defaultdict[int, dict[Clause, None]] = defaultdict(dict)
+        self._watched: defaultdict[int, dict[Clause, None]] = defaultdict(dict)
+        """Each clause under just one of its literals."""
         self._add(clauses)
         atoms = {abs(literal) for literal in self._occurs}
         queue = [(self._cost(atom), atom) for atom in atoms]
@@ -115,17 +139,16 @@ class _Resolution:
         while queue:
             cost, atom = heappop(queue)
             if atom not in self.removed and cost == self._cost(atom):
-                if announce:
-                    report("Compiling", len(self.removed) // 2, len(atoms))
                 for other in self._eliminate(atom):
                     heappush(queue, (self._cost(other), other))
 
     def _cost(self, atom: int) -> tuple[int, int]:
         positive, negative = self._occurs[atom], self._occurs[-atom]
         if not positive or not negative:
-            return -len(positive) - len(negative), 0
-        width = max(map(len, positive)) + max(map(len, negative))
-        return len(positive) * len(negative) - len(positive) - len(negative), width
+            return -2, 0
+        if any(len(side) == 1 == len(next(iter(side))) for side in (positive, negative)):
+            return -1, len(positive) + len(negative)
+        return self._rank(atom), len(positive) * len(negative) - len(positive) - len(negative)
 
     def _add(self, clauses: Iterable[Mixed]) -> set[int]:
         """Add clauses, and return the literals of those that they make needless."""
@@ -136,6 +159,7 @@ class _Resolution:
         self.factors += grouped.pop(NO_HELPERS, ())
         freed: set[int] = set()
         for helpers in sorted(grouped, key=len):
+            report("Compiling")
             shown = self._diagrams.all_of(grouped[helpers])
             if helpers in self._shown:
                 shown &= self._shown[helpers]
@@ -145,17 +169,19 @@ class _Resolution:
                 if _implies(shown, self._shown[wider]):
                     freed |= self._remove(wider)[0]
             self._shown[helpers] = shown
+            self._watched[max(helpers)][helpers] = None
             for literal in helpers:
                 self._occurs[literal][helpers] = None
         return freed
 
     def _follows(self, helpers: Clause, shown: SddNode) -> bool:
-        narrower = {other for literal in helpers for other in self._occurs[literal] if other < helpers}
+        narrower = (other for literal in helpers for other in self._watched[literal] if other < helpers)
         return any(_implies(self._shown[other], shown) for other in narrower)
 
     def _remove(self, helpers: Clause) -> Mixed:
         for literal in helpers:
             del self._occurs[literal][helpers]
+        del self._watched[max(helpers)][helpers]
         return helpers, self._shown.pop(helpers)
 
     def _eliminate(self, atom: int) -> set[int]:

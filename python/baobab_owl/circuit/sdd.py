@@ -4,6 +4,7 @@ PySDD cannot be interrupted and ends the process on an error, so callers that mu
 a worker.
 """
 
+import math
 from array import array
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -119,6 +120,11 @@ class Diagrams:
             return node
         chosen = array("i", (number > len(self.shown) for number in range(len(self.numbers) + 1)))
         return self.manager.exists_multiple(chosen, node)
+
+    def count_at_most(self, node: SddNode, limit: int) -> bool:
+        """Whether the function has no more models than this, which is judged in floating point."""
+        counter = node.wmc(log_mode=True)
+        return bool(counter.propagate() <= math.log(limit + 0.5) + math.log(2) * (len(self.numbers) - len(self.shown)))
 
     def tidy(self) -> None:
         if self.manager.dead_size() > GARBAGE + self.manager.live_size():

@@ -6,7 +6,8 @@ share, which follows the class hierarchy. Atoms that are settled stand apart, wh
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
 
 Shape = int | tuple["Shape", "Shape"]
 """A variable, or a left and a right subtree."""
@@ -17,56 +18,65 @@ CLIQUE = 40
 """A clause links its atoms pairwise up to this length, and beyond it each to the first."""
 
 
-def choose(
-    variables: Sequence[int], clauses: Iterable[Sequence[int]], owners: Callable[[int], tuple[int, ...]]
-) -> Shape:
-    """A vtree over `variables`. The clauses may have other atoms too; `owners` names the individuals of any atom."""
-    links: defaultdict[int, set[int]] = defaultdict(set)
-    local: defaultdict[int, dict[int, set[int]]] = defaultdict(dict)
-    wide: list[list[int]] = []
-    owned: dict[int, tuple[int, ...]] = {}
+class Layout:
+    def __init__(self, clauses: Iterable[Collection[int]], owners: Callable[[int], tuple[int, ...]]) -> None:
+        """`owners` names the individuals that an atom is about."""
+        self._owners = cache(lambda atom: owners(atom) or (0,))
+        self._local: defaultdict[int, list[list[int]]] = defaultdict(list)
+        self._settled: set[int] = set()
+        links: defaultdict[int, set[int]] = defaultdict(set)
+        wide = []
+        for clause in clauses:
+            atoms = [abs(literal) for literal in clause]
+            involved = list(dict.fromkeys(owner for atom in atoms for owner in self._owners(atom)))
+            if len(atoms) == 1:
+                self._settled.add(atoms[0])
+            if len(involved) == 1:
+                self._local[involved[0]].append(atoms)
+            elif len(involved) == 2:
+                _link(links, involved)
+            else:
+                wide.append(involved)
+        for involved in wide:
+            # Such a clause is a hub's, and linking its neighbours to each other would hide that.
+            _link(links, sorted(involved, key=lambda owner: -len(links[owner])), 0)
+        self._order = _elimination(dict(sorted(links.items())))
+        self._position = {owner: index for index, (owner, _) in enumerate(self._order)}
+        self._leaves = {owner for owner, near in self._order if near}.difference(*(near for _, near in self._order))
 
-    def of(atom: int) -> tuple[int, ...]:
-        if atom not in owned:
-            owned[atom] = owners(atom) or (0,)
-            _link(links, owned[atom])
-        return owned[atom]
+    def _home(self, atom: int) -> int:
+        for owner in self._owners(atom):
+            if owner not in self._position:
+                self._position[owner] = len(self._order)
+                self._order.append((owner, set()))
+        return min(self._owners(atom), key=self._position.__getitem__)
 
-    settled = set()
-    for clause in clauses:
-        atoms = [abs(literal) for literal in clause]
-        if len(atoms) == 1:
-            settled.add(atoms[0])
-        involved = dict.fromkeys(owner for atom in atoms for owner in of(atom))
-        if len(involved) == 1:
-            _link(local[next(iter(involved))], atoms)
-        elif len(involved) == 2:
-            _link(links, list(involved))
-        else:
-            wide.append(list(involved))
-    for involved_owners in wide:
-        # Such a clause is a hub's, and linking its neighbours to each other would hide that.
-        _link(links, sorted(involved_owners, key=lambda owner: -len(links[owner])), 0)
-    constants = [variable for variable in variables if variable in settled]
-    variables = [variable for variable in variables if variable not in settled]
-    for variable in variables:
-        of(variable)
-    order = _elimination(links)
-    position = {owner: index for index, (owner, _) in enumerate(order)}
-    homes: defaultdict[int, list[int]] = defaultdict(list)
-    for variable in variables:
-        homes[min(of(variable), key=position.__getitem__)].append(variable)
+    def rank(self, atom: int) -> int:
+        """When the atom's individual is best eliminated: neighbours before their hub."""
+        return self._position[self._home(atom)]
 
-    def individual(owner: int) -> Shape | None:
-        own = set(homes[owner])
-        if len(own) < 3:
-            return _siblings(homes[owner])
-        graph = {variable: set[int]() for variable in homes[owner]} | local[owner]
-        return _arrange(_elimination(graph), lambda atom: atom if atom in own else None)
+    def is_leaf(self, atom: int) -> bool:
+        """Whether the atom's individual hangs on others, and none on it."""
+        return self._home(atom) in self._leaves
 
-    shape = _siblings([part for part in (_siblings(constants), _arrange(order, individual)) if part])
-    assert shape is not None, "a vtree needs a variable"
-    return shape
+    def shape(self, variables: Sequence[int]) -> Shape | None:
+        """A vtree over these atoms, if there are any."""
+        homes: defaultdict[int, list[int]] = defaultdict(list)
+        for variable in variables:
+            if variable not in self._settled:
+                homes[self._home(variable)].append(variable)
+
+        def individual(owner: int) -> Shape | None:
+            own = set(homes[owner])
+            if len(own) < 3:
+                return _siblings(homes[owner])
+            graph = {variable: set[int]() for variable in homes[owner]}
+            for atoms in self._local[owner]:
+                _link(graph, atoms)
+            return _arrange(_elimination(graph), lambda atom: atom if atom in own else None)
+
+        constants = _siblings([variable for variable in variables if variable in self._settled])
+        return _siblings([part for part in (constants, _arrange(self._order, individual)) if part])
 
 
 def _link(graph: dict[int, set[int]], nodes: Sequence[int], clique: int = CLIQUE) -> None:

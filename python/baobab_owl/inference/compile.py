@@ -14,8 +14,9 @@ from baobab_owl.circuit import flat
 from baobab_owl.circuit.counts import model_counts
 from baobab_owl.files import replacing, write_atomically
 from baobab_owl.inference.atoms import as_scores, family_numbers
-from baobab_owl.inference.compiler import Compiler, Solved
+from baobab_owl.inference.compiler import Compiler
 from baobab_owl.inference.results import CompileResult
+from baobab_owl.inference.solving import Solved
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase, UncertainAxiom
 from baobab_owl.owl.ontology import Statement

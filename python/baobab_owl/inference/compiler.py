@@ -1,29 +1,20 @@
 """The stages in order: from a knowledge base and what is asked of it to SDDs over each part's uncertain facts."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, combinations
-from typing import Literal
+from functools import partial
+from itertools import chain
 
-from pysdd.sdd import SddNode
-
-from baobab_owl.circuit import vtree
-from baobab_owl.circuit.eliminate import Eliminator
-from baobab_owl.circuit.project import Projection
-from baobab_owl.circuit.sdd import Diagrams
-from baobab_owl.inference.enumeration import possible_worlds
+from baobab_owl.inference.independence import only_point_at
 from baobab_owl.inference.partition import Part, Partition, individuals_in
 from baobab_owl.inference.refutations import new_individual, refutations
 from baobab_owl.inference.results import Cited
+from baobab_owl.inference.solving import Grounded, Solved, Wanted, by_either, by_enumeration, count_worlds
 from baobab_owl.logic import assumptions
 from baobab_owl.logic.abox import ABox, Assertion
 from baobab_owl.logic.clausify import Clausifier
 from baobab_owl.logic.modules import ModuleIndex
 from baobab_owl.logic.sat import TRUE
-from baobab_owl.logic.saturate import saturate
-from baobab_owl.logic.search import Search
 from baobab_owl.logic.theory import WORLD, Gap
-from baobab_owl.logic.unify import Unified
 from baobab_owl.logic.unnamed import Unnamed
 from baobab_owl.owl import functional, manchester
 from baobab_owl.owl import model as m
@@ -32,43 +23,15 @@ from baobab_owl.owl.ontology import Statement
 from baobab_owl.progress import report
 
 FEW_FACTS = 5
-"""Up to this many uncertain facts in a part, its worlds are decided one by one and nothing is saturated."""
-LISTABLE = 1024
-"""Up to this many worlds are decided one by one where saturation left a gap."""
+"""A part with no more worlds than this many facts make is enumerated, and nothing is saturated."""
+LISTABLE = 4096
+"""Up to this many worlds are enumerated where projection is slow or leaves a gap."""
+SMALL_BASE = 50
+"""Parts are compiled apart from the nominals, each with its own copy of them, only if that copy is this small."""
 
 Claim = tuple[m.Axiom, ...]
 Goal = m.Atom | Claim
 """An atom, or axioms that are asked about together."""
-Wanted = Literal["both", "entailed", "possible"]
-"""With "entailed", a goal that no world entails gets no possible worlds; with "possible", none is entailed."""
-
-
-@dataclass(eq=False)
-class Grounded:
-    """A part's ground theory, with the atom of each uncertain fact and the two literals of each goal."""
-
-    part: Part
-    abox: ABox
-    variables: list[int] = field(default_factory=list)
-    affirming: list[int] = field(default_factory=list)
-    denying: list[int] = field(default_factory=list)
-
-    @property
-    def families(self) -> list[list[int]]:
-        return [[self.variables[position] for position in family] for family in self.part.families]
-
-
-@dataclass(eq=False)
-class Solved:
-    """Sets of worlds of one part."""
-
-    diagrams: Diagrams
-    permitted: SddNode
-    possible: list[SddNode]
-    """For each goal, the permitted worlds that are consistent with it."""
-    refutable: list[SddNode]
-    """For each goal, the permitted worlds that do not entail it."""
-    clauses: list[frozenset[int]] = field(default_factory=list)
 
 
 class Compiler:
@@ -83,6 +46,7 @@ class Compiler:
         """Prepare to ask `expressions` (None: all classes) of any individual, and `goals`, with `scores` as the atoms."""
         report("Normalising")
         self.kb = kb
+        self._unique_names = assumptions.has_unique_names(kb)
         self.notes: list[str] = []
         self._gaps: list[Gap] = []
         self._met: tuple[set[int], set[int]] = set(), set()
@@ -113,22 +77,45 @@ class Compiler:
         individuals = kb.individuals or [new_individual()]
         self.partition = Partition(individuals, assertions, scores, kb.uncertain, together)
         self.components = self.partition.components()
-        entangled = claims or self.shared or self.clausifier.keys or self.theory.global_marks
-        if entangled or m.TOP_OBJECT_PROPERTY in signature:
+        self._base: Part | None = None
+        entangled = claims or self.clausifier.keys or self.theory.global_marks or m.TOP_OBJECT_PROPERTY in signature
+        if entangled or (self.shared and not self._detach(assertions, expressions or ())):
             self.join_parts()
 
+    def _detach(self, assertions: list[Statement], expressions: Sequence[m.ClassExpression]) -> bool:
+        """Try to keep scored parts apart although they share nominals."""
+        members = next(component for component in self.components if self.shared[0] in component)
+        others = [component for component in self.components if component is not members]
+        (self._base,) = self.partition.parts([members], lambda individual: None)
+        if len(others) < 2 or self._base.facts or len(members) > SMALL_BASE:
+            return False
+        differences = (each.axiom for each in assertions if isinstance(each.axiom, m.DifferentIndividuals))
+        if not all(set(members).issuperset(each.individuals) for each in differences) and not self._unique_names:
+            return False
+        for expression in expressions:
+            with self.clausifier.reading(Statement(m.ClassAssertion(expression, self.shared[0]))):
+                for sign in (1, -1):
+                    self.clausifier.literal(sign * self.clausifier.concepts.concept(expression))
+        parts = self.partition.parts(others, lambda individual: None)
+        ground = partial(self.ground, learned=False)
+        return any(part.facts for part in parts) and only_point_at(self._base, parts, ground, self.unnamed)
+
     def join_parts(self) -> None:
+        self._base = None
         self.components = [list(chain.from_iterable(self.components))]
 
     def parts(self, role: Callable[[m.Individual], object] = lambda individual: None) -> Iterator[Part]:
-        parts = self.partition.parts(self.components, role)
+        shared = set(self.shared)
+        parts = self.partition.parts(self.components, lambda each: each if each in shared else role(each))
         for done, part in enumerate(parts):
             report("Compiling the independent parts", done, len(parts))
             yield part
 
     def ground(self, part: Part, goals: Sequence[Goal] = (), *, learned: bool = True) -> Grounded:
-        unique_names = assumptions.has_unique_names(self.kb)
-        abox = ABox(self.clausifier, part.copies[0], part.statements, unique_names=unique_names, learned=learned)
+        members, statements = part.copies[0], part.statements
+        if self._base and self.shared[0] not in members:
+            members, statements = members + self._base.copies[0], statements + self._base.statements
+        abox = ABox(self.clausifier, members, statements, unique_names=self._unique_names, learned=learned)
         grounded, ground = Grounded(part, abox), abox.ground
         taken: set[int] = set()
         for fact in part.facts:
@@ -165,82 +152,19 @@ class Compiler:
         self, part: Part, goals: Sequence[Goal] = (), *, wanted: Wanted = "both", clauses: bool = False
     ) -> Solved:
         """`clauses` asks for the CNF too."""
-        listing = len(part.facts) <= FEW_FACTS and not clauses
+        listing = count_worlds(part) <= 2**FEW_FACTS and not clauses
         grounded = self.ground(part, goals, learned=listing)
         if wanted == "possible":
             grounded.denying = [TRUE] * len(goals)
         if listing:
-            shape = vtree.choose(grounded.variables, (), grounded.abox.ground.terms_of) if part.facts else None
-            diagrams = Diagrams(grounded.variables, shape)
-            everything = diagrams.all_of(map(diagrams.exactly_one, grounded.families))
-            solved = Solved(diagrams, everything, [everything] * len(goals), [everything] * len(goals))
-            self._enumerate(grounded, solved, wanted)
+            solved = by_enumeration(grounded, self.unnamed, wanted)
         else:
-            solved, gaps = self._project(grounded, wanted)
-            if gaps and not clauses and self._is_listable(grounded, solved):
-                self._enumerate(grounded, solved, wanted)
-            else:
-                self._gaps += gaps
+            solved = by_either(grounded, self.unnamed, wanted, 0 if clauses else LISTABLE)
+        self._gaps += solved.gaps
         for met, found in zip(self._met, grounded.abox.marks_met(self.unnamed.probe), strict=True):
             met |= found
         self._note_unique_names(grounded.abox)
         return solved
-
-    def _project(self, grounded: Grounded, wanted: Wanted) -> tuple[Solved, list[Gap]]:
-        ground, variables = grounded.abox.ground, grounded.variables
-        report("Grounding")
-        ground.close()
-        ground.allow([*variables, *grounded.affirming, *grounded.denying])
-        gaps = saturate(grounded.abox, self.unnamed)
-        unified = Unified(ground, variables)
-        eliminator = Eliminator(unified.clauses, set(variables), unified.counting, ground.terms_of)
-        atoms = [*variables, *eliminator.counted]
-        shape = vtree.choose(atoms, [*unified.clauses, *grounded.families], ground.terms_of) if atoms else None
-        diagrams = Diagrams(variables, shape, eliminator.counted)
-        projection = Projection(diagrams, eliminator, map(diagrams.exactly_one, grounded.families))
-        permitted = projection.permitted
-
-        def worlds(literal: int) -> SddNode:
-            if abs(literal := unified.literal(literal)) == TRUE:
-                return permitted if literal == TRUE else diagrams.false
-            return projection.permitted_with(literal)
-
-        solved = Solved(diagrams, permitted, [], [], unified.clauses)
-        for family in grounded.families:
-            solved.clauses += [frozenset(family), *(frozenset((-a, -b)) for a, b in combinations(family, 2))]
-        for done, (yes, no) in enumerate(zip(grounded.affirming, grounded.denying, strict=True)):
-            report("Compiling the questions", done, len(grounded.affirming))
-            solved.refutable.append(refutable := worlds(no))
-            solved.possible.append(
-                diagrams.false if wanted == "entailed" and refutable.id == permitted.id else worlds(yes)
-            )
-        return solved, gaps
-
-    def _is_listable(self, grounded: Grounded, solved: Solved) -> bool:
-        from baobab_owl.circuit.counts import model_counts
-
-        axioms = sum(isinstance(fact, UncertainAxiom) for fact in grounded.part.facts)
-        return model_counts(solved.diagrams.flatten([solved.permitted]))[0] <= LISTABLE << min(axioms, 30)
-
-    def _enumerate(self, grounded: Grounded, solved: Solved, wanted: Wanted) -> None:
-        """Narrow `solved`, whose sets may have too many worlds, to the right ones."""
-        search, diagrams = Search(grounded.abox, self.unnamed), solved.diagrams
-        facts = zip(grounded.variables, grounded.part.facts, strict=True)
-        switches = {variable for variable, fact in facts if isinstance(fact, UncertainAxiom)}
-        candidates = {TRUE: solved.permitted} | dict(zip(grounded.denying, solved.refutable, strict=True))
-        found = possible_worlds(search, diagrams, switches, candidates)
-        solved.permitted, solved.refutable = found[TRUE], [found[literal] for literal in grounded.denying]
-        # A goal is possible in each world that entails it, so only the others need deciding.
-        entailed = [solved.permitted & ~refutable for refutable in solved.refutable]
-        candidates = {
-            literal: diagrams.false if wanted == "entailed" and sure.is_false() else possible & refutable
-            for literal, sure, possible, refutable in zip(
-                grounded.affirming, entailed, solved.possible, solved.refutable, strict=True
-            )
-        }
-        found = possible_worlds(search, diagrams, switches, candidates)
-        solved.possible = [sure | found[literal] for literal, sure in zip(grounded.affirming, entailed, strict=True)]
-        self._gaps += search.gaps
 
     def _note_unique_names(self, abox: ABox) -> None:
         if not self.notes and (found := abox.counts_names()):

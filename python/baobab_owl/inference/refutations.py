@@ -5,14 +5,18 @@ from itertools import count, pairwise, permutations
 
 from baobab_owl.errors import InputError
 from baobab_owl.logic.pairs import distinct_pairs
+from baobab_owl.logic.theory import NEW
 from baobab_owl.owl import model as m
 
 _numbers = count()
-_NEW = "urn:baobab-owl:new#"
 
 
 def new_individual() -> m.AnonymousIndividual:
-    return m.AnonymousIndividual(f"{_NEW}{next(_numbers)}")
+    return m.AnonymousIndividual(f"{NEW}{next(_numbers)}")
+
+
+def _new_name() -> m.NamedIndividual:
+    return m.NamedIndividual(f"{NEW}{next(_numbers)}")
 
 
 def refutations(axiom: m.Axiom) -> list[list[m.Axiom]]:
@@ -101,7 +105,7 @@ def _a_value(
     *, of: Sequence[m.DataProperty] = (), not_of: Sequence[m.DataProperty] = (), within: m.DataRange = m.RDFS_LITERAL
 ) -> list[m.Axiom]:
     """Some individual has one value that is of these properties and not of those."""
-    new = m.DataProperty(f"{_NEW}{next(_numbers)}")
+    new = m.DataProperty(f"{NEW}{next(_numbers)}")
     return [
         *(m.SubDataPropertyOf(new, property) for property in of),
         *(m.DisjointDataProperties((new, property)) for property in not_of),
@@ -130,8 +134,15 @@ def _data_refutations(axiom: m.Axiom) -> Iterator[list[m.Axiom]]:
             yield [m.NegativeDataPropertyAssertion(property, subject, value)]
         case m.NegativeDataPropertyAssertion(property, subject, value):
             yield [m.DataPropertyAssertion(property, subject, value)]
-        case m.HasKey():
-            raise InputError("whether a key is entailed depends on the named individuals; ask it with `query --axiom`")
+        case m.HasKey(keyed, object_properties, data_properties):
+            pair = _new_name(), _new_name()
+            facts: list[m.Axiom] = [m.DifferentIndividuals(pair), *(m.ClassAssertion(keyed, each) for each in pair)]
+            for link, filler in ((link, _new_name()) for link in object_properties):
+                facts += (m.ObjectPropertyAssertion(link, each, filler) for each in pair)
+            for property, new in ((property, m.DataProperty(_new_name().iri)) for property in data_properties):
+                facts.append(m.SubDataPropertyOf(new, property))
+                facts += (m.ClassAssertion(m.DataSomeValuesFrom(new, m.RDFS_LITERAL), each) for each in pair)
+            yield facts
 
 
 def rolled_up(axioms: Sequence[m.Axiom]) -> list[m.Axiom]:

@@ -11,8 +11,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
 from baobab_owl.logic.sat import TRUE, Solver
-from baobab_owl.logic.theory import BOTTOM, TOP, WORLD, Clause, Theory
-from baobab_owl.owl import model as m
+from baobab_owl.logic.theory import BOTTOM, TOP, WORLD, Clause, Theory, is_users
 
 Key = tuple[int, int] | tuple[int, int, int]
 """(term, mark) or (term, role, term)."""
@@ -126,7 +125,7 @@ class Ground:
         return atom
 
     def _are_different(self, term: int, other: int) -> bool:
-        named = (isinstance(self.theory.individuals[each], m.NamedIndividual) for each in (term, other))
+        named = (is_users(self.theory.individuals[each]) for each in (term, other))
         return (self.unique_names and all(named)) or not self.different[term].isdisjoint(self.different[other])
 
     def add(self, literals: Sequence[int]) -> None:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Set
+from functools import reduce
 from itertools import product
+from operator import and_
 from typing import TYPE_CHECKING
 
 from baobab_owl.logic import datatypes
 from baobab_owl.logic.abox import ABox
 from baobab_owl.logic.data import DataValues
 from baobab_owl.logic.normalise import Values
-from baobab_owl.logic.theory import TOP, WORLD, Gap
+from baobab_owl.logic.theory import NEW, TOP, WORLD, Gap
 from baobab_owl.owl import model as m
+from baobab_owl.owl.ontology import Statement
 
 if TYPE_CHECKING:
     from baobab_owl.logic.search import Model
@@ -26,6 +29,16 @@ def enforce_keys(abox: ABox, model: Model, data: DataValues, gaps: list[Gap]) ->
     theory, ground = abox.theory, abox.ground
     named = {term: each for term in ground.terms if isinstance(each := theory.individuals[term], m.NamedIndividual)}
     lemmas = []
+    new = {
+        role: each
+        for each, role in theory.roles.numbers.items()
+        if isinstance(each, m.DataProperty) and each.iri.startswith(NEW)
+    }
+    for role, new_property in new.items():
+        attached = (data.attach(group) or () for term in model.terms for group in data.groups(model.marks(term)))
+        cells = [cell for found in attached for cell, roles in found if role in roles]
+        if len(cells) > 1 and not _can_share(cells):
+            gaps.append(Gap(Statement(m.FunctionalDataProperty(new_property)), "the key's value was not fixed"))
     for statement, keyed, guard in abox.clausifier.keys:
         key = statement.axiom
         assert isinstance(key, m.HasKey)
@@ -39,7 +52,7 @@ def enforce_keys(abox: ABox, model: Model, data: DataValues, gaps: list[Gap]) ->
                 fillers = (other for other, atom in edges.items() if other in named and model.holds(atom))
                 shared.append({other: m.ObjectHasValue(property, named[other]) for other in fillers})
             for data_property in key.data_properties:
-                values = _values(abox, data, model.marks(term), data_property)
+                values = _values(abox, data, model.marks(term), data_property, new)
                 if values is None:
                     gaps.append(Gap(statement, "a key's value is one of a few, which no literal names"))
                 shared.append(values or {})
@@ -56,6 +69,12 @@ def enforce_keys(abox: ABox, model: Model, data: DataValues, gaps: list[Gap]) ->
     return not lemmas
 
 
+def _can_share(cells: list[datatypes.ValueSet]) -> bool:
+    """Whether one value can be taken from all these cells without its being some other individual's key."""
+    common = reduce(and_, cells, datatypes.EVERYTHING)
+    return common.size(PLENTY) == PLENTY or (bool(common) and all(cell.size(PLENTY) < PLENTY for cell in cells))
+
+
 def _lacking(abox: ABox, individual: m.NamedIndividual, restriction: m.ClassExpression) -> int:
     if isinstance(restriction, m.ObjectHasValue):
         return abox.denying(m.ObjectPropertyAssertion(restriction.property, individual, restriction.value))
@@ -63,13 +82,15 @@ def _lacking(abox: ABox, individual: m.NamedIndividual, restriction: m.ClassExpr
 
 
 def _values(
-    abox: ABox, data: DataValues, marks: Set[int], property: m.DataProperty
+    abox: ABox, data: DataValues, marks: Set[int], property: m.DataProperty, new: dict[int, m.DataProperty]
 ) -> dict[Hashable, m.ClassExpression] | None:
     """The values that an element cannot help sharing with another that has them, or None if they have no names."""
     concepts, role = abox.theory.concepts, abox.theory.roles.number(property)
     found: dict[Hashable, m.ClassExpression] = {}
     for group in data.groups(marks):
         for cell, roles in data.attach(group) or ():
+            if role in roles:
+                found |= {new[each]: m.DataSomeValuesFrom(new[each], m.RDFS_LITERAL) for each in roles & new.keys()}
             if role in roles and (size := cell.size(PLENTY)) < PLENTY:
                 restrictions = (
                     abox.theory.data_at_least.get(mark) or abox.theory.data_at_most.get(mark) for mark in group

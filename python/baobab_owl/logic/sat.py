@@ -145,7 +145,7 @@ class Solver:
 
     def _last_model(self) -> Callable[[int], bool]:
         model, numbers = self._up_to_date().get_model() or [], self._numbers
-        return lambda atom: model[numbers[atom] - 1] > 0
+        return lambda atom: atom in numbers and model[numbers[atom] - 1] > 0
 
     def _chain(
         self, assumptions: Iterable[int], holds: Callable[[int], bool], lacking: set[int], may: Callable[[int], bool]

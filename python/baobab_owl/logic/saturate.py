@@ -63,8 +63,7 @@ def saturate(abox: ABox, unnamed: Unnamed) -> list[Gap]:
             return []
         context = tuple(ground.possible(term) for term in (WORLD, *unnamed.probe.nominals))
         situations = [(term, _situation(ground, unnamed, term)) for term in ground.terms]
-        for done, (term, situation) in enumerate(situations):
-            report("Reasoning about unnamed individuals", done, len(situations))
+        for term, situation in situations:
             if (situation, context) not in clashes:
                 clashes[situation, context] = _Types(abox, unnamed, situation, learned, gaps).clashes()
             for clash in clashes[situation, context]:
@@ -77,7 +76,6 @@ def saturate(abox: ABox, unnamed: Unnamed) -> list[Gap]:
                         state_lemma(ground, term, clash, listed, {})
     if ground.unmerged:
         gaps |= dict.fromkeys(Gap(statement, TOO_ALIKE) for statement in _sources_of_equality(abox))
-    ground.merge_freely()
     for statement, keyed, _ in abox.clausifier.keys:
         if sum(keyed in ground.possible(term) for term in ground.terms) > 1:
             gaps[Gap(statement, KEYED)] = None
@@ -287,6 +285,7 @@ class _Types:
         switch = self._variable(object())
         self._sat.add_clause([-switch, *wanted])
         for _ in range(MAX_TYPES):
+            report("Reasoning about unnamed individuals")
             if (element := self._propose(switch)) is None:
                 break
             if (remaining := account(element)) is not None:

@@ -56,6 +56,7 @@ class Search:
     def __init__(self, abox: ABox, unnamed: Unnamed) -> None:
         self.abox = abox
         self.ground = abox.ground
+        self.ground.merge_freely()
         self.unnamed = unnamed
         self.gaps: list[Gap] = []
         """Why one of the models found so far may not be a real one."""

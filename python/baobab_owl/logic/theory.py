@@ -23,6 +23,15 @@ WORLD, PARENT, CHILD = 0, 1, 2
 """Terms that are no individuals: the holder of global marks, and the two ends of an edge to an unnamed element."""
 
 
+NEW = "urn:baobab-owl:new#"
+"""The namespace of what a question introduces. A new data property has one value, the same wherever it occurs."""
+
+
+def is_users(individual: m.Individual | None) -> bool:
+    """Whether unique names hold of it."""
+    return isinstance(individual, m.NamedIndividual) and not individual.iri.startswith(NEW)
+
+
 class Clause(msgspec.Struct, frozen=True, gc=False):
     """An element with all marks of the body has some mark of the head."""
 

@@ -5,19 +5,25 @@ they are one: a definition then resolves away without trace. Every clause holds 
 meaning, so nothing is lost by reading it so.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from baobab_owl.logic.ground import Ground
+from baobab_owl.logic.normalise import And
 from baobab_owl.logic.sat import TRUE, Solver
 
 
 class Unified:
     def __init__(self, ground: Ground, shown: Sequence[int]) -> None:
-        self._alias = _aliases(ground, set(shown))
+        members = _by_meaning(ground)
+        self._alias = _aliases(ground, members.values(), set(shown))
         self.counting = {abs(self._alias.get(atom, atom)) for atom in ground.counting} - {TRUE, *shown}
         self._solver = solver = Solver()
         solver.contradictory = ground.solver.contradictory
-        for clause in (*((literal,) for literal in ground.solver.trail), *ground.solver.remaining()):
+        for clause in (
+            *((literal,) for literal in ground.solver.trail),
+            *ground.solver.remaining(),
+            *_gates(ground, members),
+        ):
             renamed = {self._alias.get(literal, literal) for literal in clause}
             if not any(-literal in renamed for literal in renamed):
                 solver.add(sorted(renamed))
@@ -30,7 +36,8 @@ class Unified:
         return TRUE if literal in self._solver.known else -TRUE if -literal in self._solver.known else literal
 
 
-def _aliases(ground: Ground, shown: set[int]) -> dict[int, int]:
+def _by_meaning(ground: Ground) -> dict[Hashable, list[int]]:
+    """The literals that mean the same: for a concept, under (term, concept)."""
     meaning = ground.theory.meaning
     members: dict[Hashable, list[int]] = {}
     for atom, key in ground.keys.items():
@@ -40,8 +47,24 @@ def _aliases(ground: Ground, shown: set[int]) -> dict[int, int]:
     for name, atom in ground.helpers.items():
         if isinstance(name, tuple):
             members.setdefault(name[1:], []).append(atom)
+    return members
+
+
+def _gates(ground: Ground, members: dict[Hashable, list[int]]) -> Iterator[list[int]]:
+    """Both directions of each conjunction whose operands have atoms. Clausifying may have said only one."""
+    forms = ground.theory.concepts.forms
+    for name, (whole, *_) in members.items():
+        match name:
+            case (int(term), int(concept)) if isinstance(form := forms[concept], And):
+                if all((term, abs(operand)) in members for operand in form.operands):
+                    parts = [members[term, abs(each)][0] * (1 if each > 0 else -1) for each in form.operands]
+                    yield [whole, *(-part for part in parts)]
+                    yield from ([-whole, part] for part in parts)
+
+
+def _aliases(ground: Ground, groups: Iterable[list[int]], shown: set[int]) -> dict[int, int]:
     alias = {}
-    for literals in members.values():
+    for literals in groups:
         # A shown atom keeps its name, and an equality must, since it has a meaning at each of its terms.
         kept = [
             lit for lit in literals if abs(lit) in shown or ground.keys.get(abs(lit), (0, 0))[1] in ground.theory.exact

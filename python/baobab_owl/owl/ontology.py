@@ -13,6 +13,15 @@ from baobab_owl.owl import model as m
 
 E = TypeVar("E", bound=m.Entity)
 
+_BUILT_IN = {
+    m.THING,
+    m.NOTHING,
+    m.TOP_OBJECT_PROPERTY,
+    m.BOTTOM_OBJECT_PROPERTY,
+    m.TOP_DATA_PROPERTY,
+    m.BOTTOM_DATA_PROPERTY,
+}
+
 
 class Statement(msgspec.Struct, frozen=True, gc=False):
     """An axiom with its annotations and the place where it stands."""
@@ -74,8 +83,8 @@ class Ontology:
         return [statement for statement in self.statements if not isinstance(statement.axiom, m.NON_LOGICAL)]
 
     def entities(self, kind: type[E]) -> list[E]:
-        """The entities of one kind that are declared or used in a logical axiom, without OWL's own, by IRI."""
-        found = [entity for entity in self.signature if isinstance(entity, kind) and not entity.iri.startswith(m.OWL)]
+        """The entities of one kind that are declared or used in a logical axiom, without top and bottom, by IRI."""
+        found = [entity for entity in self.signature if isinstance(entity, kind) and entity not in _BUILT_IN]
         return sorted(found, key=attrgetter("iri"))
 
     @cached_property

@@ -58,6 +58,7 @@ _NODE_AXIOMS = _terms(OWL, "AllDisjointClasses AllDisjointProperties AllDifferen
 _REIFIERS = _terms(OWL, "Axiom Annotation")
 _SWRL_TYPES = {SWRL + name for name, _ in SWRL_ATOMS.values()} | {SWRL + "Variable"}
 _SCAFFOLDING = {*_SWRL_TYPES, *_terms(OWL, "Restriction DataRange"), *_terms(SWRL, "AtomList Builtin"), RDF + "List"}
+_OWL_TYPES = {*CHARACTERISTICS, *_NODE_AXIOMS, *_REIFIERS, *_SCAFFOLDING, *_terms(OWL, "Ontology OntologyProperty")}
 _ANNOTATION_VOCABULARIES = ("http://purl.org/dc/", "http://www.w3.org/2004/02/skos/core#", "urn:baobab-owl:vocab#")
 """Namespaces whose properties are commonly used for annotation without being declared."""
 
@@ -263,6 +264,10 @@ class RdfDraft:
             return None
         if value == OWL + "Ontology" and (subject in self.document.imports or subject in self._cited):
             return None
+        if value.startswith(OWL) and value not in _OWL_TYPES:
+            # A slip such as owl:DataProperty. The OWL API, and so Protégé, takes it for a class.
+            self.document.notes.append(f"{self.document.source}: <{value}> is not an OWL term and is read as a class")
+            return m.ClassAssertion(read.class_expression(value), read.individual(subject))
         raise Malformed
 
     def _schema_axiom(self, subject: str, predicate: str, value: Term) -> m.Axiom | None:

@@ -1,0 +1,150 @@
+"""From a part's ground theory to sets of its worlds, by the quicker of two routes that give the same sets.
+
+Projection compiles all worlds at once. Enumeration asks the decision procedure about one world after another; it takes
+over where the worlds are few, and where they can be listed and projection is slow or leaves a gap.
+"""
+
+import math
+import time
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Literal
+
+from pysdd.sdd import SddNode
+
+from baobab_owl.circuit.eliminate import Clause, Eliminator
+from baobab_owl.circuit.project import Projection
+from baobab_owl.circuit.sdd import Diagrams
+from baobab_owl.circuit.vtree import Layout
+from baobab_owl.inference.enumeration import possible_worlds
+from baobab_owl.inference.partition import Part
+from baobab_owl.logic.abox import ABox
+from baobab_owl.logic.sat import TRUE
+from baobab_owl.logic.saturate import saturate
+from baobab_owl.logic.search import Search
+from baobab_owl.logic.theory import Gap
+from baobab_owl.logic.unify import Unified
+from baobab_owl.logic.unnamed import Unnamed
+from baobab_owl.owl.knowledge import UncertainAxiom
+from baobab_owl.progress import Progress, also_listening, report
+
+Wanted = Literal["both", "entailed", "possible"]
+"""With "entailed", a goal that no world entails gets no possible worlds; with "possible", none is entailed."""
+
+SECONDS_PER_DECISION = 2e-5
+"""Roughly what enumeration takes for one goal in one world."""
+
+
+@dataclass(eq=False)
+class Grounded:
+    """A part's ground theory, with the atom of each uncertain fact and the two literals of each goal."""
+
+    part: Part
+    abox: ABox
+    variables: list[int] = field(default_factory=list)
+    affirming: list[int] = field(default_factory=list)
+    denying: list[int] = field(default_factory=list)
+
+    @property
+    def families(self) -> list[list[int]]:
+        return [[self.variables[position] for position in family] for family in self.part.families]
+
+    @property
+    def switches(self) -> set[int]:
+        facts = zip(self.variables, self.part.facts, strict=True)
+        return {variable for variable, fact in facts if isinstance(fact, UncertainAxiom)}
+
+
+@dataclass(eq=False)
+class Solved:
+    """Sets of worlds of one part."""
+
+    diagrams: Diagrams
+    permitted: SddNode
+    possible: list[SddNode]
+    """For each goal, the permitted worlds that are consistent with it."""
+    refutable: list[SddNode]
+    """For each goal, the permitted worlds that do not entail it."""
+    gaps: list[Gap] = field(default_factory=list)
+    """Why the sets may have too many worlds."""
+    clauses: list[Clause] = field(default_factory=list)
+
+
+class _TooSlow(Exception):
+    pass
+
+
+def count_worlds(part: Part) -> int:
+    return math.prod(map(len, part.families)) << (len(part.facts) - sum(map(len, part.families)))
+
+
+def by_enumeration(grounded: Grounded, unnamed: Unnamed, wanted: Wanted, known: Solved | None = None) -> Solved:
+    """`known` may give sets that have at least the right worlds."""
+    if known is None:
+        diagrams = Diagrams(grounded.variables, Layout((), grounded.abox.ground.terms_of).shape(grounded.variables))
+        worlds = diagrams.all_of(map(diagrams.exactly_one, grounded.families))
+        known = Solved(diagrams, worlds, [worlds] * len(grounded.affirming), [worlds] * len(grounded.denying))
+    search, diagrams = Search(grounded.abox, unnamed), known.diagrams
+    candidates = {TRUE: known.permitted} | dict(zip(grounded.denying, known.refutable, strict=True))
+    found = possible_worlds(search, diagrams, grounded.switches, candidates)
+    permitted, refutable = found[TRUE], [found[literal] for literal in grounded.denying]
+    # A goal is possible in each world that entails it, so only the others need deciding.
+    entailed = [permitted & ~worlds for worlds in refutable]
+    candidates = {
+        literal: diagrams.false if wanted == "entailed" and sure.is_false() else possible & doubting
+        for literal, sure, possible, doubting in zip(
+            grounded.affirming, entailed, known.possible, refutable, strict=True
+        )
+    }
+    found = possible_worlds(search, diagrams, grounded.switches, candidates)
+    possible = [sure | found[literal] for literal, sure in zip(grounded.affirming, entailed, strict=True)]
+    return Solved(diagrams, permitted, possible, refutable, search.gaps)
+
+
+def by_projection(grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> Solved:
+    ground, variables = grounded.abox.ground, grounded.variables
+    report("Grounding")
+    ground.allow([*variables, *grounded.affirming, *grounded.denying])
+    gaps = saturate(grounded.abox, unnamed)
+    unified = Unified(ground, variables)
+    eliminator = Eliminator(unified.clauses, set(variables), unified.counting, ground.terms_of)
+    layout = Layout([*unified.clauses, *grounded.families], ground.terms_of)
+    diagrams = Diagrams(variables, layout.shape([*variables, *eliminator.counted]), eliminator.counted)
+    projection = Projection(diagrams, eliminator, grounded.families, layout)
+    permitted = projection.permitted
+
+    def worlds(literal: int) -> SddNode:
+        if abs(literal := unified.literal(literal)) == TRUE:
+            return permitted if literal == TRUE else diagrams.false
+        return projection.permitted_with(literal)
+
+    solved = Solved(diagrams, permitted, [], [], gaps, unified.clauses)
+    for family in grounded.families:
+        solved.clauses += [frozenset(family), *(frozenset((-a, -b)) for a, b in combinations(family, 2))]
+    for done, (yes, no) in enumerate(zip(grounded.affirming, grounded.denying, strict=True)):
+        report("Compiling the questions", done, len(grounded.affirming))
+        solved.refutable.append(refutable := worlds(no))
+        solved.possible.append(diagrams.false if wanted == "entailed" and refutable.id == permitted.id else worlds(yes))
+    return solved
+
+
+def by_either(grounded: Grounded, unnamed: Unnamed, wanted: Wanted, listable: int) -> Solved:
+    """Project, and enumerate instead if no more than `listable` worlds are to be decided and that is better."""
+    worlds = count_worlds(grounded.part)
+    patience = 0.3 + worlds * (len(grounded.affirming) + 30) * SECONDS_PER_DECISION if worlds <= listable else math.inf
+    deadline = time.process_time() + patience
+
+    def watch(progress: Progress) -> None:
+        if time.process_time() > deadline:
+            raise _TooSlow
+
+    try:
+        with also_listening(watch):
+            solved = by_projection(grounded, unnamed, wanted)
+    except _TooSlow:
+        return by_enumeration(grounded, unnamed, wanted)
+    # A world with more uncertain axioms speaks for those with fewer, so the axioms do not count against the limit.
+    limit = listable << min(len(grounded.switches), 30)
+    if solved.gaps and solved.diagrams.count_at_most(solved.permitted, limit):
+        return by_enumeration(grounded, unnamed, wanted, solved)
+    return solved
