@@ -7,6 +7,7 @@ import pytest
 from baobab_owl.circuit import kernel
 from baobab_owl.circuit.counts import to_logits
 from baobab_owl.circuit.flat import Builder, conjoin
+from baobab_owl.circuit.saved import SavedAtom, SavedCircuit
 from circuit_examples import exactly_one, exclusive_pairs, random_circuit, random_probabilities
 
 torch = pytest.importorskip("torch")
@@ -65,6 +66,22 @@ def test_float32_stays_accurate_under_a_tiny_count(gpu):
 @pytest.mark.parametrize("batch", [0, 1])
 def test_a_circuit_without_nodes(gpu, batch):
     compare(gpu, conjoin([], 2), np.zeros((batch, 2)), 2)
+
+
+def test_the_layer_gives_the_same_values_and_gradients_through_it(gpu, monkeypatch):
+    from baobab_owl import nn
+
+    def results(device):
+        logits = torch.linspace(-2, 3, 8).view(4, 2).T.to(device).requires_grad_()
+        values = layer.to(device)(logits, {"D": True}), layer.posteriors(logits)[:, 0]
+        return [tensor.cpu() for value in values for tensor in (value, *torch.autograd.grad(value.sum(), logits))]
+
+    layer = nn.WmcLayer(SavedCircuit(exclusive_pairs(2), [SavedAtom(name) for name in "ABCD"], [[0, 1]]))
+    expected = results("cpu")
+    monkeypatch.setattr(nn, "layer_cuda", gpu, raising=False)
+    monkeypatch.setattr(nn.layer_autograd, "_has_triton", lambda device: True)
+    torch.testing.assert_close(results(DEVICE), expected)
+    assert layer.circuit in gpu._layouts
 
 
 @pytest.mark.parametrize(("real", "absent"), [("fp32", ["direction"]), ("fp32", ["seeds", "direction"]), ("fp64", [])])

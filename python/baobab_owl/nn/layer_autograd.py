@@ -102,7 +102,7 @@ def _sweep(
 @_operator(lambda handle, logits: (logits.new_empty(len(logits)), logits.new_empty(logits.shape)))
 def _log_z(handle: int, logits: Tensor) -> tuple[Tensor, Tensor]:
     """The only root's log count and its gradient. On a small circuit each tensor operation spared here counts."""
-    if logits.is_cpu:
+    if not _has_triton(logits.device):
         circuit, seeds = _programs[handle].circuit, np.ones((logits.shape[0], 1))
         swept = kernel.sweep(circuit, _host(logits), seeds, threads=torch.get_num_threads())
         return _like(swept.counts[:, 0], logits), _like(swept.gradient, logits)
