@@ -46,7 +46,7 @@ def cases(options, judge):
                 try:
                     case = reference(generate(seed, judge, style=options.style), judge)
                 except Undecided:
-                    case = parse("")
+                    case = generate(seed, style=options.style)
                 if stored:
                     stored.write_text(str(case), encoding="utf-8")
             yield str(seed), logic, case

@@ -41,6 +41,14 @@ def answers(case):
         bounds = {(row.individual, row.class_): (row.lower, row.upper) for row in result.results}
         for line in case.of("ask"):
             yield line, bounds.get((line.content.individual.iri, labels[line.content.expression]), (0, 1)), result.exact
+        for line in case.of("ask")[::4]:  # Alone and with a threshold, a row is found in a smaller module.
+            individual, expression = line.content.individual, line.content.expression
+            alone = query(kb, [individual], {"alone": expression}, at_least=TOLERANCE)
+            yield mass(alone)
+            if alone.results:
+                yield line, (alone.results[0].lower, alone.results[0].upper), alone.exact
+            elif alone.exact and result.exact:
+                yield line, (0, bounds.get((individual.iri, labels[expression]), (0, 1))[1]), True
     for line in case.of("axiom"):
         result = query_axiom(kb, [line.content], "axiom")
         yield mass(result)

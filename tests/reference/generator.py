@@ -343,7 +343,10 @@ class Generator:
         certain = self.certain()
         facts = [line for line in self.facts() if line.kind != "uncertain" or line.content not in certain]
         given = [Line("given", self.axiom(self.assertion))] if self.chance(0.15) else []
-        lines = [*(Line("certain", axiom) for axiom in certain), *given, *facts, *self.assumptions(), *self.questions()]
+        assumptions = self.assumptions()
+        if any(isinstance(node, m.AnonymousIndividual) for axiom in certain for node in m.walk(axiom)):
+            assumptions = [line for line in assumptions if not line.content.startswith("closed :")]  # not for HermiT
+        lines = [*(Line("certain", axiom) for axiom in certain), *given, *facts, *assumptions, *self.questions()]
         return Case(tuple(dict.fromkeys(lines)))
 
 
@@ -419,7 +422,65 @@ class Wide(Generator):
         return [Line("score", atom, self.rng.randint(1, 19) / 20) for atom in atoms[len(uncertain) :]] + uncertain
 
 
-STYLES = {"dense": Generator, "deep": Deep, "wide": Wide}
+class Apart(Generator):
+    """Individuals that no assertion joins, each with classes of its own, which nominals may yet make dependent."""
+
+    def __init__(self, rng, features):
+        super().__init__(rng, features.replace("d", "").replace("K", ""))
+        self.tiny, self.individuals = False, _named(m.NamedIndividual, "op"[: rng.randint(1, 2)])
+        self.strangers = _named(m.NamedIndividual, "abc")
+
+    def certain(self):
+        axioms = [self.axiom(self.class_axiom) for _ in range(self.rng.randint(1, 4))]
+        axioms += [self.axiom(self.property_axiom) for _ in range(self.rng.randint(0, 2) * bool(self.features))]
+        axioms += [self.axiom(self.assertion) for _ in range(self.rng.randint(0, 2) * self.has("O"))]
+        axioms += [m.ClassAssertion(self.expression(), one) for one in self.strangers if self.chance(0.6)]
+        return list(dict.fromkeys(axioms))
+
+    def facts(self):
+        scored = self.rng.sample(self.strangers, self.rng.randint(0, 2))
+        return [Line("score", m.ClassAssertion(self.classes[0], one), self.rng.randint(1, 19) / 20) for one in scored]
+
+    def questions(self):
+        everyone = self.strangers + self.individuals[: self.has("O")]
+        return [*(Line("ask", m.ClassAssertion(named, one)) for one in everyone for named in self.classes), MASS]
+
+
+class Counting(Generator):
+    """Number restrictions that compete for one individual's named and unnamed neighbours, whatever the logic."""
+
+    def __init__(self, rng, features):
+        super().__init__(rng, features.replace("S", "") + "HQ")
+        self.tiny, self.individuals = False, _named(m.NamedIndividual, "abcde"[: rng.randint(2, 5)])
+        self.classes, self.roles = _named(m.Class, "ABCD"), self.roles[:2]
+        self.simple = self.roles
+
+    def restriction(self):
+        role = self.roles[0] if self.chance(0.7) else self.role()
+        filler = m.THING if self.chance(0.25) else self.atomic()
+        return self.choose(
+            (4, lambda: m.ObjectMinCardinality(self.rng.choice([1, 1, 2, 2, 3]), role, filler)),
+            (4, lambda: m.ObjectMaxCardinality(self.rng.choice([1, 1, 2, 2, 3]), role, filler)),
+            (1, lambda: m.ObjectAllValuesFrom(role, self.expression(1))),
+        )
+
+    def certain(self):
+        hub, *others = self.individuals
+        axioms = [m.ObjectPropertyAssertion(self.roles[0], hub, other) for other in others if self.chance(0.7)]
+        axioms += [m.ClassAssertion(self.restriction(), hub) for _ in range(self.rng.randint(1, 3))]
+        axioms += [
+            m.SubClassOf(self.rng.choice(self.classes), self.restriction()) for _ in range(self.rng.randint(1, 4))
+        ]
+        for draw in (self.class_axiom, self.property_axiom, self.assertion):
+            axioms += [self.axiom(draw) for _ in range(self.rng.randint(0, 2))]
+        return list(dict.fromkeys(axioms))
+
+    def questions(self):
+        rows = [self.restriction(), self.restriction(), *self.classes]
+        return [*(Line("ask", m.ClassAssertion(row, self.individuals[0])) for row in rows), MASS]
+
+
+STYLES = {"dense": Generator, "deep": Deep, "wide": Wide, "apart": Apart, "counting": Counting}
 
 
 def well_formed(axiom):

@@ -1,0 +1,18 @@
+"""The public suites, less the entries that take long. `python -m reference.suites` runs them whole."""
+
+from collections import Counter
+
+import pytest
+
+from reference.suites import CASE_SUITES, entries
+
+SHARE_RIGHT = {"sroiq": 0.9, "designed": 0.9, "w3c": 0.9}
+SLOW = ()
+
+
+@pytest.mark.parametrize("suite", [*CASE_SUITES, "w3c", "subsumptions"])
+def test_suite(suite, shared):
+    verdicts = {name: entry() for name, entry in entries(shared, suite).items() if name not in SLOW}
+    assert {name: verdict for name, verdict in verdicts.items() if verdict.kind == "wrong"} == {}
+    tally = Counter(verdict.kind for verdict in verdicts.values())
+    assert tally["right"] >= SHARE_RIGHT.get(suite, 1) * len(verdicts), tally
