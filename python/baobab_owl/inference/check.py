@@ -34,22 +34,31 @@ def check(kb: KnowledgeBase) -> Iterator[CheckResult]:
     classes, someone = kb.ontology.entities(m.Class), new_individual()
     memberships: list[m.Atom] = [m.ClassAssertion(name, someone) for name in classes]
     compiler = Compiler(_certainties(kb), Scores(), None, memberships)
+    scored = atoms.choose(kb, "scored")
+    result = CheckResult(
+        consistent=True,
+        exact=False,
+        notes=[*kb.notes, "Consistency and unsatisfiable classes were not decided within the budget."],
+        compilable=False,
+        logic=logic_name(each.axiom for each in (*kb.certain, *(each.statement for each in kb.uncertain))),
+        unsatisfiable_classes=[],
+        parts=len(Compiler(kb, kb.scores, ()).components) if kb.individuals else 0,
+    )
+    yield changed(result, **_costs(compiler, kb, scored))
     consistent, unsatisfiable = _satisfiability(compiler, someone, memberships)
     inexact = compiler.inexact() if consistent else []
-    result = CheckResult(
+    result = changed(
+        result,
         consistent=consistent,
         exact=not inexact,
         inexact_axioms=inexact,
         notes=[*kb.notes, *compiler.notes],
-        compilable=not consistent,
-        logic=logic_name(each.axiom for each in (*kb.certain, *(each.statement for each in kb.uncertain))),
         unsatisfiable_classes=[name.iri for name, empty in zip(classes, unsatisfiable, strict=True) if empty],
-        parts=len(Compiler(kb, kb.scores, ()).components) if kb.individuals else 0,
     )
     general = [each for each in kb.certain if not isinstance(each.axiom, Assertion) or _is_about(each, compiler.shared)]
     alone = replace(kb, certain=general, scores=Scores(), individuals=_named(compiler.shared))
     tasks = [
-        ("the ABox and its uncertain facts", kb, atoms.choose(kb, "scored")),
+        ("the ABox and its uncertain facts", kb, scored),
         ("all classes of one individual", alone, memberships),
     ]
     reports = [

@@ -78,7 +78,12 @@ class Compiler:
         self.partition = Partition(individuals, assertions, scores, kb.uncertain, together)
         self.components = self.partition.components()
         self._base: Part | None = None
-        entangled = claims or self.clausifier.keys or self.theory.global_marks or m.TOP_OBJECT_PROPERTY in signature
+        entangled = (
+            claims
+            or self.clausifier.keys
+            or self.theory.global_marks
+            or m.TOP_OBJECT_PROPERTY in signature | self.theory.roles.numbers.keys()
+        )
         if entangled or (self.shared and not self._detach(assertions, expressions or ())):
             self.join_parts()
 

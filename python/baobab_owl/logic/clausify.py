@@ -51,7 +51,8 @@ class Clausifier:
             raise InputError(error.message, error.location or statement.location) from None
         while self.concepts.opaque:
             role, reason = self.concepts.opaque.pop()
-            self.gap(reason, [self._has(role)])
+            value_of = role if isinstance(statement.axiom, m.DataPropertyAssertion) else 0
+            self.theory.gaps.append(Gap(statement, reason, (self._has(role),), value_of=value_of))
         for bottom in (m.BOTTOM_OBJECT_PROPERTY, m.BOTTOM_DATA_PROPERTY):
             if bottom in self.roles.numbers:
                 self.theory.add([self._has(self.roles.number(bottom))])
@@ -67,7 +68,8 @@ class Clausifier:
             for body, head in self.clauses(disjunction, idle=True):
                 self.theory.add([*body, guard], head)
         match axiom:
-            case m.HasKey(keyed, properties):
+            case m.HasKey(keyed, properties, data_properties):
+                self.theory.keyed.update(map(self.roles.number, data_properties))
                 self.keys.append((self._statement, self.detect(self.concepts.concept(keyed)), guard))
                 for role in map(self.roles.number, properties):
                     if role in self.roles.composite:

@@ -150,7 +150,7 @@ class Ground:
         solver, trail = self.solver, self.solver.trail
         while not solver.contradictory:
             if self._clauses_seen < len(self.theory.clauses):
-                self._catch_up()
+                self.catch_up()
             elif self._newcomers:
                 self._welcome(self._newcomers.pop())
             elif self._trail_seen < len(trail):
@@ -198,7 +198,8 @@ class Ground:
         other = self.theory.nominal_term.get(key[1])
         return (key,) if other is None else (key, (other, self.theory.nominal(key[0])))
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
+        """State the clauses that the theory has gained."""
         clauses = self.theory.clauses[self._clauses_seen :]
         self._clauses_seen += len(clauses)
         for clause in clauses:
@@ -238,7 +239,7 @@ class Ground:
         if unfold := theory.unfold.pop(mark, None):
             unfold()
         if self._clauses_seen < len(theory.clauses):
-            self._catch_up()
+            self.catch_up()
         self.introduce(term)
         self.live[term][mark] = atom
         if universal := theory.universal.get(mark):

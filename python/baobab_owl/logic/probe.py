@@ -105,6 +105,8 @@ class Probe(Ground):
         super().__init__(theory)
         self.introduce(CHILD)
         self.introduce(PARENT)
+        self.outgrown = False
+        """Whether the theory has gained a clause that witnesses found earlier may not satisfy."""
         self._features: dict[int, int] = {}
 
     def is_element(self, term: int) -> bool:
@@ -114,6 +116,12 @@ class Probe(Ground):
     def nominals(self) -> list[int]:
         """The terms that an unnamed element may have an edge to."""
         return [term for term in self.live if term > CHILD]
+
+    def catch_up(self) -> None:
+        live = self.live[CHILD].keys()
+        clauses = self.theory.clauses[self._clauses_seen :]
+        self.outgrown |= any(not clause.learned and live >= set(clause.body) for clause in clauses)
+        super().catch_up()
 
     def _new(self, key: Key) -> int:
         atom = super()._new(key)

@@ -18,7 +18,7 @@ Chain = tuple[int, ...]
 
 class Roles:
     def __init__(self, axioms: Iterable[tuple[m.Axiom, int]]) -> None:
-        self.numbers: dict[m.Entity, int] = {m.TOP_OBJECT_PROPERTY: UNIVERSAL}
+        self.numbers: dict[m.Entity, int] = {}
         self.data: set[int] = set()
         self.supers: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
         self.subs: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
@@ -42,7 +42,9 @@ class Roles:
     def number(self, expression: Property) -> int:
         if isinstance(expression, m.ObjectInverseOf):
             return -self.number(expression.property)
-        role = self.numbers.setdefault(expression, len(self.numbers) + 1)
+        role = self.numbers.get(expression) or self.numbers.setdefault(
+            expression, UNIVERSAL if expression == m.TOP_OBJECT_PROPERTY else UNIVERSAL + 1 + len(self.numbers)
+        )
         if isinstance(expression, m.DataProperty):
             self.data.add(role)
         while role in self._synonyms:

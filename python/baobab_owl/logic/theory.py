@@ -56,6 +56,8 @@ class Gap(msgspec.Struct, frozen=True):
     """It can matter only if each of these marks occurs."""
     named_only: bool = False
     """Whether the marks must occur on named individuals."""
+    value_of: int = 0
+    """If the axiom only gives a value to a data role, that role: the value matters only where something tests it."""
 
 
 class Theory:
@@ -87,6 +89,8 @@ class Theory:
         self.unfold: dict[int, Callable[[], None]] = {}
         """What is still to be said of a mark, should any element come to carry it."""
         self.gaps: list[Gap] = []
+        self.keyed: set[int] = set()
+        """The data roles of keys."""
         self.origin: dict[int, Statement] = {}
         """The axiom that first needed a restriction."""
         self.individuals: list[m.Individual | None] = [None] * (CHILD + 1)
@@ -124,7 +128,14 @@ class Theory:
 
     def gaps_met(self, named: Set[int], anywhere: Set[int]) -> list[Gap]:
         """The gaps that matter, given the marks that may occur on named individuals and on any element."""
-        return [gap for gap in self.gaps if all(sign in (named if gap.named_only else anywhere) for sign in gap.signs)]
+        tested = {limit.role for mark, limit in self.data_at_most.items() if mark in anywhere}
+        tested |= self.keyed | {role for role, others in self.roles.disjoint.items() if others}
+        return [
+            gap
+            for gap in self.gaps
+            if all(sign in (named if gap.named_only else anywhere) for sign in gap.signs)
+            and not (gap.value_of and tested.isdisjoint(self.roles.above(gap.value_of)))
+        ]
 
     def named(self) -> list[m.Individual]:
         """The individuals that have been given terms."""

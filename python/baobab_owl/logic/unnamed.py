@@ -63,14 +63,17 @@ class Unnamed:
 
     def enter(self, context: Context) -> None:
         """From now on the nominals and the global marks are as given. Witnesses that may not fit are forgotten."""
+        self.probe.catch_up()
         before, self._seen, self._context = self._seen, {}, context
         gained = ((term, mark) for term, marks in before.items() for mark in self.marks(term) - marks)
         if (
             self.doubts
+            or self.probe.outgrown
             or any(self.constrains(*fact) for fact in gained)
             or any(mark not in self.marks(term) for term, mark in self._needed)
         ):
             self._witnesses, self._unchecked, self._needed, self.doubts, self._seen = {}, [], set(), set(), {}
+            self.probe.outgrown = False
 
     def constrains(self, term: int, mark: int) -> bool:
         """Whether this mark, on a nominal or on WORLD, can make a witness unfit."""
