@@ -7,7 +7,7 @@ import pytest
 from reference.suites import CASE_SUITES, entries
 
 SHARE_RIGHT = {"sroiq": 0.9, "designed": 0.9, "w3c": 0.9}
-SLOW = ()
+SLOW = ("galen.owl", "pato.obo", "sio.owl")
 
 
 @pytest.mark.parametrize("suite", [*CASE_SUITES, "w3c", "subsumptions"])

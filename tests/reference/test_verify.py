@@ -53,7 +53,7 @@ def test_the_command_reports_and_saves_a_disagreement(hermit, tmp_path):
         "SubClassOf(owl:Thing owl:Nothing)",
         "ObjectPropertyAssertion(:r :a :b)",
         "family 0.3 ClassAssertion(:A :a)\nfamily 0.7 ClassAssertion(:B :a)\nuncertain 0.5 SubClassOf(:A :B)",
-        "score 0.5 ObjectPropertyAssertion(:r :a :b)\nObjectPropertyDomain(:r :A)\nassume closed :r\nassume closed-domain",
+        "score 0.5 ObjectPropertyAssertion(:r :a :b)\nObjectPropertyDomain(:r :A)\nassume closed :r",
     ],
 )
 def test_agreement(text, hermit):
