@@ -98,9 +98,8 @@ class Compiler:
         if not all(set(members).issuperset(each.individuals) for each in differences) and not self._unique_names:
             return False
         for expression in expressions:
-            with self.clausifier.reading(Statement(m.ClassAssertion(expression, self.shared[0]))):
-                for sign in (1, -1):
-                    self.clausifier.literal(sign * self.clausifier.concepts.concept(expression))
+            for sign in (1, -1):
+                self.clausifier.literal(m.ClassAssertion(expression, self.shared[0]), sign)
         parts = self.partition.parts(others, lambda individual: None)
         ground = partial(self.ground, learned=False)
         return any(part.facts for part in parts) and only_point_at(self._base, parts, ground, self.unnamed)

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from baobab_owl.logic.clausify import Clausifier
 from baobab_owl.logic.ground import Ground
-from baobab_owl.logic.normalise import Nominal
 from baobab_owl.logic.pairs import distinct_pairs, is_against_itself
 from baobab_owl.logic.sat import TRUE
 from baobab_owl.logic.theory import CHILD
@@ -98,28 +97,25 @@ class ABox:
 
     def _edge(self, atom: m.ObjectPropertyAssertion) -> int:
         role = self.theory.roles.number(atom.property)
+        if abs(role) == self.theory.roles.numbers.get(m.BOTTOM_OBJECT_PROPERTY):
+            return -TRUE
         return self.ground.edge(self.term(atom.subject), role, self.term(atom.object))
 
     def affirming(self, atom: m.Atom) -> int:
         """A literal that can hold exactly where the atom can."""
-        with self.clausifier.reading(Statement(atom)):
-            return self._edge(atom) if isinstance(atom, m.ObjectPropertyAssertion) else self._member(atom, 1)
+        return self._edge(atom) if isinstance(atom, m.ObjectPropertyAssertion) else self._member(atom, 1)
 
     def denying(self, atom: m.Atom) -> int:
         """A literal that can hold exactly where the atom can fail."""
-        with self.clausifier.reading(Statement(atom)):
-            if isinstance(atom, m.ClassAssertion):
-                return self._member(atom, -1)
-            role, concepts = self.theory.roles.number(atom.property), self.clausifier.concepts
-            if role not in self.theory.roles.composite:
-                return -self._edge(atom)
-            self.term(atom.object)
-            reaches = concepts.at_least(1, role, concepts.number(Nominal(atom.object)))
-            return -self.ground.mark(self.term(atom.subject), self.clausifier.detect(reaches))
+        if isinstance(atom, m.ClassAssertion):
+            return self._member(atom, -1)
+        if self.theory.roles.number(atom.property) not in self.theory.roles.composite:
+            return -self._edge(atom)
+        self.term(atom.object)
+        return self._member(m.ClassAssertion(m.ObjectHasValue(atom.property, atom.object), atom.subject), -1)
 
     def _member(self, atom: m.ClassAssertion, sign: int) -> int:
-        concept = sign * self.clausifier.concepts.concept(atom.expression)
-        mark = self.clausifier.literal(concept)
+        mark = self.clausifier.literal(atom, sign)
         self.mentioned.add(mark)
         return self.ground.literal(self.term(atom.individual), mark)
 

@@ -35,6 +35,7 @@ class Clausifier:
         self._automata = Automata(self.theory)
         self._required: dict[int, int] = {EVERYTHING: TOP, -EVERYTHING: BOTTOM}
         self._detected: dict[int, int] = {EVERYTHING: TOP}
+        self._literals: dict[tuple[m.ClassExpression, int], int] = {}
         self._detectable: dict[int, bool] = {}
         self._statement = Statement(m.SubClassOf(m.NOTHING, m.THING))
         for statement, guard in guarded:
@@ -44,7 +45,7 @@ class Clausifier:
     @contextmanager
     def reading(self, statement: Statement) -> Iterator[None]:
         """Lay whatever is found wrong or inexact meanwhile at this statement's door."""
-        self._statement = statement
+        outer, self._statement = self._statement, statement
         try:
             yield
         except InputError as error:
@@ -56,6 +57,7 @@ class Clausifier:
         for bottom in (m.BOTTOM_OBJECT_PROPERTY, m.BOTTOM_DATA_PROPERTY):
             if bottom in self.roles.numbers:
                 self.theory.add([self._has(self.roles.number(bottom))])
+        self._statement = outer
 
     def gap(self, reason: str, signs: Iterable[int] = (), *, named_only: bool = False) -> None:
         self.theory.gaps.append(Gap(self._statement, reason, tuple(signs), named_only))
@@ -224,10 +226,20 @@ class Clausifier:
         else:
             self.theory.data_at_most[mark] = Restriction(form.count - 1, form.role, form.filler)
 
-    def literal(self, concept: int) -> int:
-        """A signed mark: an element that carries it, or lacks it if it is negative, is in the concept."""
-        if concept == -EVERYTHING:
-            return -TOP
-        if concept < 0 and isinstance(loop := self.concepts.forms[-concept], Loop):
-            self._expect_simple(loop.role)
-        return -self.detect(-concept) if self._is_detectable(-concept) else self.require(concept)
+    def literal(self, asked: m.ClassAssertion, sign: int) -> int:
+        """A signed mark that puts an element in the assertion's class, or with `sign` -1 outside it.
+
+        A negative mark does so by being absent.
+        """
+        if (asked.expression, sign) not in self._literals:
+            with self.reading(Statement(asked)):
+                concept = sign * self.concepts.concept(asked.expression)
+                if concept < 0 and isinstance(loop := self.concepts.forms[-concept], Loop):
+                    self._expect_simple(loop.role)
+                mark = (
+                    -self.detect(-concept)
+                    if -concept == EVERYTHING or self._is_detectable(-concept)
+                    else self.require(concept)
+                )
+            self._literals[asked.expression, sign] = mark
+        return self._literals[asked.expression, sign]

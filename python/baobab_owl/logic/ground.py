@@ -8,7 +8,7 @@ is false in the smallest models.
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from baobab_owl.logic.sat import TRUE, Solver
 from baobab_owl.logic.theory import BOTTOM, TOP, WORLD, Clause, Theory, is_users
@@ -26,6 +26,8 @@ class Ground:
         self.live: dict[int, dict[int, int]] = {WORLD: {}}
         """term -> mark -> atom"""
         self.certain: defaultdict[int, set[int]] = defaultdict(set)
+        self.same: defaultdict[int, set[int]] = defaultdict(set)
+        """Those of the certain marks that are other terms' names."""
         self.edges: defaultdict[int, dict[int, dict[int, int]]] = defaultdict(dict)
         """term -> role -> term -> atom, for the live edges, in both directions."""
         self.equal: defaultdict[int, dict[int, int]] = defaultdict(dict)
@@ -41,6 +43,8 @@ class Ground:
         """How many more clauses may say that terms which are perhaps equal are alike."""
         self.unmerged: list[int] = []
         """The equalities that were left without those clauses, since they would have been more."""
+        self._on_demand = False
+        self._loose: list[int] = []
         self._learned = learned
         self._atoms: dict[Key, int] = {}
         self._universals: defaultdict[int, dict[int, list[tuple[int, int]]]] = defaultdict(dict)
@@ -159,6 +163,8 @@ class Ground:
                 if key := self.keys.get(atom):
                     for term, mark in self.marks_of(key):
                         self.certain[term].add(mark)
+                        if mark in self.theory.nominal_term:
+                            self.same[term].add(mark)
                     self._enliven(atom, key)
             elif self._waiting:
                 if (key := self.keys.get(atom := self._waiting.pop())) is None:
@@ -187,9 +193,24 @@ class Ground:
             for atom in atoms:
                 self._enliven(atom, self.keys[atom])
 
-    def merge_freely(self) -> None:
+    def merge_on_demand(self) -> None:
+        """From now on, an equality that is not settled makes its terms alike only where a model asks for that."""
         self._waiting += self.unmerged
-        self.merging, self.unmerged = math.inf, []
+        self.merging, self.unmerged, self._on_demand = math.inf, [], True
+
+    def make_alike(self, holds: Callable[[int], bool]) -> bool:
+        """Add the clauses of equality that a model violates. Return whether there were any."""
+        clauses = []
+        for equality in filter(holds, self._loose):
+            term, other = self.terms_of(equality)
+            for one, two in ((term, other), (other, term)):
+                marks = [(atom, self.mark(two, mark)) for mark, atom in self.live[one].items() if holds(atom)]
+                edges = ((role, end, atom) for role, ends in self.edges[one].items() for end, atom in ends.items())
+                copies = marks + [(atom, self.edge(two, role, end)) for role, end, atom in edges if holds(atom)]
+                clauses += [(-equality, -atom, copy) for atom, copy in copies if not holds(copy)]
+        for clause in clauses:
+            self.state(clause)
+        return bool(clauses)
 
     def marks_of(self, key: Key) -> tuple[tuple[int, int], ...]:
         """The (term, mark) pairs that an atom stands for: none for an edge, two for an equality."""
@@ -284,6 +305,9 @@ class Ground:
         """Equal terms carry the same marks and have the same edges."""
         for one, two in ((term, other), (other, term)):
             self._carry(one, self.theory.nominal(two), atom)
+        if self._on_demand and atom not in self.solver.known:
+            self._loose.append(atom)
+            return
         for one, two in ((term, other), (other, term)):
             self.equal[one][two] = atom
             for mark, carried in list(self.live[one].items()):

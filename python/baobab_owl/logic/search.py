@@ -28,10 +28,8 @@ class Model:
             if key := ground.keys.get(atom):
                 for term, mark in ground.marks_of(key):
                     self._chosen[term].add(mark)
-        copies = (
-            term for term, others in ground.equal.items() if any(o < term and self.holds(a) for o, a in others.items())
-        )
-        self._copies = set(copies)
+        nominals, names = ground.theory.nominal_term, (*self._chosen.items(), *ground.same.items())
+        self._copies = {term for term, marks in names if any(nominals.get(mark, term) < term for mark in marks)}
         self.terms = [term for term in ground.terms if term not in self._copies]
         """One term for each element."""
 
@@ -56,7 +54,7 @@ class Search:
     def __init__(self, abox: ABox, unnamed: Unnamed) -> None:
         self.abox = abox
         self.ground = abox.ground
-        self.ground.merge_freely()
+        self.ground.merge_on_demand()
         self.unnamed = unnamed
         self.gaps: list[Gap] = []
         """Why one of the models found so far may not be a real one."""
@@ -72,6 +70,8 @@ class Search:
             if isinstance(found, Core):
                 return found
             model = Model(ground, found.true)
+            if ground.make_alike(model.holds):
+                continue
             if self._complete(model) and enforce_keys(self.abox, model, self.unnamed.data, self.gaps):
                 self.gaps += [Gap(ground.theory.origin[mark], CROWDED) for mark in self.unnamed.doubts]
                 return model
