@@ -7,20 +7,22 @@ import argparse
 import csv
 import json
 from collections import Counter
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from baobab_owl.inference.query import query, query_axiom
+from baobab_owl.logic.modules import ModuleIndex
 from baobab_owl.owl import functional
 from baobab_owl.owl import model as m
 from baobab_owl.owl.assemble import knowledge_base
 from baobab_owl.owl.loading import load
+from baobab_owl.owl.ontology import Ontology
 
 from reference.cases import MASS, NAMESPACE, Case, Line
 from reference.comparison import Verdict, compare
 from reference.isolation import Runner
 
+MANY_CLASSES = 500
 CASE_SUITES = (
     *("alc", "sh", "shi", "shiq", "sriq", "sroiq"),
     *("closed", "closed-role", "closed-domain", "designed", "pizza"),
@@ -75,14 +77,28 @@ def w3c_test(folder, kind, files):
 
 
 def subsumption_count(path, expected):
-    """Each satisfiable class gets a new member, whose other classes are its superclasses."""
+    """Each satisfiable class gets a new member, whose other classes are its superclasses.
+
+    In a large ontology each is asked of the class's locality module, which holds all its superclasses.
+    """
     ontology = load(path)
     statements = [statement for statement in ontology.statements if not isinstance(statement.axiom, m.DLSafeRule)]
-    ontology = replace(ontology, statements=statements)
     classes = [c for c in ontology.entities(m.Class) if c.iri not in expected["unsatisfiable_classes"]]
-    members = [m.NamedIndividual(f"urn:member:{i}") for i in range(len(classes))]
-    result = query(knowledge_base(ontology, given=map(m.ClassAssertion, classes, members)), members, at_least=1)
-    return _verdict(result, len(result.results) - len(classes), expected["subsumptions"])
+    questions = [(statements, classes)]
+    if len(classes) > MANY_CLASSES:
+        index = ModuleIndex([statement.axiom for statement in statements])
+        questions = (([statements[i] for i in index.bottom({c})], [c]) for c in classes)
+    count = 0
+    for module, asked in questions:
+        members = [m.NamedIndividual(f"urn:member:{i}") for i in range(len(asked))]
+        result = query(
+            knowledge_base(Ontology(module), given=map(m.ClassAssertion, asked, members)), members, at_least=1
+        )
+        if not result.exact:
+            return Verdict("inexact")
+        own = {(member.iri, c.iri) for member, c in zip(members, asked, strict=True)}
+        count += len({(row.individual, row.class_) for row in result.results} - own)
+    return _verdict(result, count, expected["subsumptions"])
 
 
 def entries(shared, suite):

@@ -38,7 +38,8 @@ class Verify(Selection, tag="verify", kw_only=True):
         with HermiT(self.question_timeout, os.environ.get("BAOBAB_HERMIT")) as judge:
             kb = workspace.knowledge_base(self)
             classes: dict[str, m.ClassExpression] = {named.iri: named for named in named_classes(self, kb)}
-            plan, _ = workspace.plan(self, chosen_individuals(self, kb), classes or None)
+            individuals = chosen_individuals(self, kb) or kb.individuals  # Naming them keeps the rows of [0, 1].
+            plan, _ = workspace.plan(self, individuals, classes or None)
             unwritten = self.output
             for result in verify(kb, chosen_atoms(self, kb), plan, judge, self.samples, self.seed):
                 if unwritten and result.disagreements:

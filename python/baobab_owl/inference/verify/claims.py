@@ -14,6 +14,7 @@ from baobab_owl.owl.knowledge import KnowledgeBase, UncertainAxiom
 
 PERMITTED, FORBIDDEN = "permitted world", "forbidden world"
 ENTAILED, REFUTED, OPEN = "entailed membership", "refuted membership", "open membership"
+_UNSCORED_ATOMS = 10
 _TRIES_PER_FORBIDDEN_WORLD = 8
 _WORLDS_WITH_MEMBERSHIPS = 4
 
@@ -25,6 +26,16 @@ class Claim(NamedTuple):
     added: tuple[m.Axiom, ...]
     consistent: bool
     exact: bool
+
+
+def drawn_atoms(kb: KnowledgeBase, chosen: Sequence[m.Atom], rng: np.random.Generator) -> list[m.Atom]:
+    """The scored atoms and a few of the other chosen ones, since a circuit over them all may be out of reach."""
+    scored = dict.fromkeys(map(kb.scores.atom, range(len(kb.scores))))
+    others = [atom for atom in chosen if atom not in scored]
+    # A run is mostly about one individual, whose atoms constrain each other.
+    start = int(rng.integers(max(1, len(others) - 3 * _UNSCORED_ATOMS + 1)))
+    run = others[start : start + 3 * _UNSCORED_ATOMS]
+    return [*scored, *(run[i] for i in rng.permutation(len(run))[:_UNSCORED_ATOMS])]
 
 
 def world_claims(compiled: Compiled, samples: int, rng: np.random.Generator) -> Iterator[Claim]:
@@ -76,8 +87,10 @@ def membership_claims(
         for kind, pairs in found.items():
             for i in rng.permutation(len(pairs))[: -(-samples // len(settled))]:
                 atom = m.ClassAssertion(m.Class(pairs[i][0]), m.NamedIndividual(pairs[i][1]))
-                for added in {ENTAILED: [_negation(atom)], REFUTED: [atom], OPEN: [atom, _negation(atom)]}[kind]:
-                    yield Claim(kind, (*stated, added), kind == OPEN, head.exact)
+                if kind != ENTAILED:
+                    yield Claim(kind, (*stated, atom), kind == OPEN, head.exact)
+                if kind != REFUTED:
+                    yield Claim(kind, (*stated, _negation(atom)), kind == OPEN, head.exact)
 
 
 def _draw(compiled: Compiled, count: int, rng: np.random.Generator) -> worlds.Worlds:

@@ -12,7 +12,7 @@ from baobab_owl.inference.compile import compile_atoms
 from baobab_owl.inference.oracle import Oracle
 from baobab_owl.inference.query import Plan
 from baobab_owl.inference.results import Answer
-from baobab_owl.inference.verify.claims import Claim, membership_claims, world_claims
+from baobab_owl.inference.verify.claims import Claim, drawn_atoms, membership_claims, world_claims
 from baobab_owl.inference.verify.hermit import HermiT, TimedOut, Undecided
 from baobab_owl.logic import assumptions
 from baobab_owl.owl import functional
@@ -56,7 +56,7 @@ def verify(
 ) -> Iterator[VerifyResult]:
     """Judge up to `samples` claims of each kind. Yields the tally after each answer of HermiT's."""
     started, rng = time.monotonic(), np.random.default_rng(seed)
-    compiled = compile_atoms(kb, list(dict.fromkeys([*atoms, *map(kb.scores.atom, range(len(kb.scores)))])))
+    compiled = compile_atoms(kb, drawn_atoms(kb, atoms, rng))
     claims = [*world_claims(compiled, samples, rng), *membership_claims(kb, compiled, plan, samples, rng)]
     result = VerifyResult(
         consistent=compiled.result.consistent,
