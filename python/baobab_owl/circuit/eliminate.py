@@ -8,6 +8,7 @@ is needed to ask later when that atom can be true, or false.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Set
+from functools import partial
 from heapq import heapify, heappop, heappush
 
 from pysat.solvers import Minisat22
@@ -20,6 +21,7 @@ Owners = Callable[[int], tuple[int, ...]]
 Growth = Callable[[int, set[int]], int | None]
 """For an atom and its neighbours, how many more clauses than before its elimination may leave. None: no new clause."""
 
+FIRST_NEW_ATOM = 1 << 40
 PROPAGATION = 400
 """How many clauses are looked at to show that a resolvent says nothing new."""
 LOCAL_GROWTH = 100
@@ -36,6 +38,8 @@ class Eliminator:
         """For each literal of an eliminated atom, the clauses that it was in at that moment."""
         self.definitions: dict[int, list[Clause]] = {}
         """An atom is false exactly if these clauses hold. They have only shown, counted and earlier defined atoms."""
+        self._owners = owners
+        self._gathered: set[int] = set()
         self._occurs: defaultdict[int, dict[Clause, None]] = defaultdict(dict)
         for clause in clauses:
             self._add(clause)
@@ -46,19 +50,36 @@ class Eliminator:
         )
         """The helpers that a remaining counter counts. They are compiled like shown atoms, and quantified afterwards."""
         self._define({*shown, *self.counted})
-        kept = {*shown, *self.counted, *self.definitions}
+        self._kept = {*shown, *self.counted, *self.definitions}
+        self._resolve(self._kept, partial(self._growth, counting, 0))
+        self._gather()
+        self._resolve(self._kept, partial(self._growth, counting, LOCAL_GROWTH))
 
-        def growth(local: int) -> Growth:
-            def allowed(atom: int, neighbours: set[int]) -> int | None:
-                if not counting.isdisjoint(neighbours):
-                    return None
-                own = set(owners(atom))
-                return local if local and all(not own.isdisjoint(owners(other)) for other in neighbours) else 0
+    def _growth(self, counting: Set[int], local: int, atom: int, neighbours: set[int]) -> int | None:
+        if not counting.isdisjoint(neighbours - self._kept):
+            return None
+        return local if local and not any(self._is_foreign(atom, other) for other in neighbours) else 0
 
-            return allowed
+    def _is_foreign(self, atom: int, other: int) -> bool:
+        return other not in self._gathered and set(self._owners(atom)).isdisjoint(self._owners(other))
 
-        self._resolve(kept, growth(0))
-        self._resolve(kept, growth(LOCAL_GROWTH))
+    def _gather(self) -> None:
+        """Name what an individual's neighbours say of one of its helpers, so that the helper's clauses are its own."""
+        kept = self._kept
+        name = FIRST_NEW_ATOM
+        for atom in sorted(self._hidden(kept)):
+            for literal in (atom, -atom):
+                rests = (clause - {literal} for clause in self._occurs[literal])
+                rays = [rest for rest in rests if kept.issuperset(map(abs, rest))]
+                rays = [rest for rest in rays if any(self._is_foreign(atom, abs(other)) for other in rest)]
+                if len(rays) > 1:
+                    name += 1
+                    self.definitions[name] = rays
+                    self._gathered.add(name)
+                    kept.add(name)
+                    for rest in rays:
+                        self._remove(rest | {literal})
+                    self._add(frozenset({literal, -name}))
 
     def _neighbours(self, atoms: Iterable[int]) -> set[int]:
         clauses = (clause for atom in atoms for literal in (atom, -atom) for clause in self._occurs[literal])

@@ -8,7 +8,7 @@ Split the element's neighbours into a list L of terms and the others. A clash sa
 Equal terms count once. The same lemma serves a named individual, and an unnamed one with its parent in L.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import combinations
 
 import msgspec
@@ -82,6 +82,17 @@ def state_lemma(
     ground.state(literals)
 
 
+def _conjunction(atom: int, conditions: list[int]) -> tuple[list[list[int]], list[list[int]]]:
+    """The clauses for: the atom holds only if all conditions do; and it holds whenever they do."""
+    return [[-atom, condition] for condition in conditions], [[atom, *(-condition for condition in conditions)]]
+
+
+def _define(ground: Ground, needed: list[list[int]], converse: list[list[int]]) -> None:
+    for clause in needed:
+        ground.state(clause)
+    ground.converses += converse
+
+
 def _exempt(ground: Ground, term: int, limit: Restriction, other: int) -> list[int]:
     return [-ground.edge(term, limit.role, other), ground.mark(other, limit.filler)]
 
@@ -106,13 +117,17 @@ def _serving(ground: Ground, term: int, mark: int, listed: Sequence[int], count:
         if count == 1 and len(conditions) <= 1:
             steps.append((other, conditions[0] if conditions else TRUE))
             continue
-        key = ("serves", (term, counted, other, equals))
+        key: Hashable = ("serves", (term, counted, other, equals))
         if key not in ground.helpers:
-            for condition in conditions:
-                ground.state((-ground.helper(key, term, other), condition))
+            _define(ground, *_conjunction(ground.helper(key, term, other), conditions))
         steps.append((other, ground.helper(key, term, other)))
-    if count == 1:
+    if count == 1 and len(steps) <= SMALL_COUNTER:
         return [step for _, step in steps]
+    if count == 1:
+        key = ("serves", (term, counted, tuple(listed)))
+        if key not in ground.helpers:
+            _define(ground, *_conjunction(-ground.helper(key, term), [-step for _, step in steps])[::-1])
+        return [ground.helpers[key]]
     return [_counter(ground, "serves", term, mark, listed, steps, count)]
 
 
@@ -128,7 +143,7 @@ def _using(ground: Ground, term: int, mark: int, listed: Sequence[int], count: i
         if ground.solver.known.isdisjoint(excuses):
             key = ("uses", (term, counted, other, equals))
             if key not in ground.helpers:
-                ground.state((ground.helper(key, term, other), *excuses))
+                _define(ground, *_conjunction(ground.helper(key, term, other), [-excuse for excuse in excuses])[::-1])
             steps.append((other, ground.helpers[key]))
     return _counter(ground, "uses", term, mark, listed, steps, count)
 
@@ -152,12 +167,9 @@ def _counter(
             if key not in ground.helpers:
                 atom = ground.helper(key, term, other)
                 before, one_fewer = previous.get(reached, -TRUE), previous.get(reached - 1, -TRUE)
-                if way == "serves":
-                    ground.state((-atom, before, step))
-                    ground.state((-atom, before, one_fewer))
-                else:
-                    ground.state((-before, atom))
-                    ground.state((-step, -one_fewer, atom))
+                only_if = [[-atom, before, step], [-atom, before, one_fewer]]
+                whenever = [[-before, atom], [-step, -one_fewer, atom]]
+                _define(ground, *((only_if, whenever) if way == "serves" else (whenever, only_if)))
             row[reached] = ground.helpers[key]
         previous = row
         if len(steps) > SMALL_COUNTER:
