@@ -26,9 +26,11 @@ from baobab_owl.service.explain import Explain
 from baobab_owl.service.operations import build, operation
 from baobab_owl.service.reasoning import Compile, Query
 from baobab_owl.service.requests import Atoms, Request, Source
-from baobab_owl.service.tasks import json_results
+from baobab_owl.service.tasks import json_results, results
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     import owlready2
     import rdflib
 
@@ -113,21 +115,32 @@ def query(
     classes: Texts = (),
     axiom: str | None = None,
     at_least: float = 0.0,
+    executor: Executor | None = None,
     **options: Unpack[Options],
 ) -> QueryResult:
-    """Bounds on the probability of class memberships, or of an axiom. A changed probability recompiles nothing."""
+    """Bounds on the probability of class memberships, or of an axiom. A changed probability recompiles nothing.
+
+    With an `executor`, the independent parts are compiled on it, and the rest is done in this process.
+    """
     fields = {"individuals": individuals, "classes": classes, "axiom": axiom, "at_least": at_least}
     request = _request("query", ontologies, options, **fields)
+    if executor:
+        return cast(QueryResult, next(calls.here(request, results, executor, options.get("progress"))))
     # Many rows cross as JSON several times faster than pickled.
     return msgspec.json.decode(calls.call(request, options.get("progress"), json_results), type=QueryResult)
 
 
 def query_blocks(
-    *ontologies: OntologySource, individuals: Texts = (), classes: Texts = (), **options: Unpack[Options]
+    *ontologies: OntologySource,
+    individuals: Texts = (),
+    classes: Texts = (),
+    executor: Executor | None = None,
+    **options: Unpack[Options],
 ) -> tuple[QueryResult, Iterator[Block]]:
     """As `query`, for answers too large to hold: the class memberships come apart, as arrays, when they are taken."""
     request = _request("query", ontologies, options, individuals=individuals, classes=classes)
-    items = calls.stream(request, Query.in_blocks, options.get("progress"))
+    view, progress = Query.in_blocks, options.get("progress")
+    items = calls.here(request, view, executor, progress) if executor else calls.stream(request, view, progress)
     return cast(QueryResult, next(items)), cast(Iterator[Block], items)
 
 

@@ -7,13 +7,14 @@ from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby, islice
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from baobab_owl.cli import options, text
 from baobab_owl.cli.text import Output, Page
-from baobab_owl.errors import InputError
+from baobab_owl.errors import InputError, OverBudget
 
 if TYPE_CHECKING:
     from baobab_owl.inference.results import QueryResult, Row
@@ -38,14 +39,20 @@ def outputs(page: Page) -> Iterator[Output]:
     if page.display.json:
         yield from _json(head, rows)
     elif as_csv:
-        yield from _csv(rows)
-        remarks = [*([] if head.consistent else page.inconsistency()), *page.remarks(head)]
+        yield from _csv(rows, head.complete)
+        remarks = [*([] if head.consistent else page.inconsistency()), *_remarks(head, page)]
         yield Output(text.lines(filter(None, remarks)), aside=True)
     else:
         page_lines = _show(head, rows, page)
         while piece := text.lines(islice(page_lines, _ROWS_PER_PIECE)):
             yield Output(piece)
+    if not head.complete:
+        raise OverBudget(f"a part was over budget. Raise --timeout or --memory, or {page.request.cheaper}")
     yield Output("", refuted=not head.consistent)
+
+
+def _remarks(head: QueryResult, page: Page) -> Iterator[str]:
+    return page.remarks(msgspec.structs.replace(head, exact=not head.inexact_axioms))
 
 
 def _pieces(rows: Iterator[Row]) -> Iterator[list[Row]]:
@@ -63,7 +70,7 @@ def _json(head: QueryResult, rows: Iterator[Row]) -> Iterator[Output]:
     yield Output(opening + b"]}\n")
 
 
-def _csv(rows: Iterator[Row]) -> Iterator[Output]:
+def _csv(rows: Iterator[Row], complete: bool) -> Iterator[Output]:
     from baobab_owl.inference.results import Row
     from baobab_owl.owl.export import csv_text
 
@@ -71,10 +78,12 @@ def _csv(rows: Iterator[Row]) -> Iterator[Output]:
     def cell(name: str | None) -> str:
         return csv_text((), [[name]])[:-1] if name else ""
 
-    yield Output(csv_text(Row.__struct_encode_fields__, []).encode())
+    header = Row.__struct_encode_fields__[: -4 if complete else None]
+    numbers_of = attrgetter(*header[header.index("lower") :])
+    yield Output(csv_text(header, []).encode())
     for piece in _pieces(rows):
         # msgspec prints floats several times faster than Python does.
-        numbers = msgspec.json.encode([(row.lower, row.upper, row.score) for row in piece]).replace(b"null", b"")
+        numbers = msgspec.json.encode(list(map(numbers_of, piece))).replace(b"null", b"")
         lines = [
             f"{cell(r.individual)},{cell(r.class_)},{cell(r.property)},{cell(r.object)},{cell(r.axiom)},{bounds}\n"
             for r, bounds in zip(piece, numbers.decode()[2:-2].split("],["), strict=True)
@@ -86,15 +95,22 @@ def _show(head: QueryResult, rows: Iterator[Row], page: Page) -> Iterator[str]:
     if not head.consistent:
         yield from page.inconsistency()
     else:
-        tables = _tables(rows, page)
+        tables = _tables(rows if head.complete else map(_enclosed, rows), page)
         reach = f"reaches {page.request.at_least:g}" if page.request.at_least else "is settled either way"
-        yield from next(tables, [f"Consistent. Nothing that was asked {reach}."])
+        yield from next(tables, [f"Consistent. Nothing that was asked {reach}."] if head.complete else [])
         for table in tables:
             yield from ("", *table)
         if head.log_mass:
             mass = f"{math.exp(head.log_mass):.4g}" if head.log_mass > -700 else f"exp({head.log_mass:.6g})"
-            yield from ("", f"The permitted worlds weigh {mass}.")
-    yield from page.remarks(head)
+            yield from ("", f"The permitted worlds weigh {'' if head.complete else 'at most '}{mass}.")
+    yield from _remarks(head, page)
+
+
+def _enclosed(row: Row) -> Row:
+    """A row of an unfinished part is shown as the narrowest interval that is sure to contain its bounds."""
+    if row.lower_min is not None and row.upper_max is not None:
+        row.lower, row.upper = row.lower_min, row.upper_max
+    return row
 
 
 def _tables(rows: Iterator[Row], page: Page) -> Iterator[Iterable[str]]:
@@ -105,7 +121,7 @@ def _tables(rows: Iterator[Row], page: Page) -> Iterator[Iterable[str]]:
     for (individual, of_classes), group in groupby(rows, lambda row: (row.individual, row.class_ is not None)):
         members = list(group)
         if individual is None:
-            cells = [(r.axiom or "", text.interval(r.lower, r.upper), page.bar(r.lower, r.upper)) for r in members]
+            cells = [(r.axiom or "", _interval(r), page.bar(r.lower, r.upper)) for r in members]
             yield text.table(cells, indent="")
         else:
             yield _individual(individual, members, classes if of_classes else [], page)
@@ -132,7 +148,8 @@ def _individual(individual: str, rows: list[Row], classes: list[str], page: Page
     header = (page.name(individual), "score" if scored else "", "probability" if shown else "", "")
     yield from text.table([header, *(_cells(row, page) for row in shown)], "<><<", indent="")
     counts = {
-        "open": sum(row.upper == 1 for row in unsupported) + max(0, len(classes) - len(rows)),
+        "open" if rows[0].lower_min is None else "undecided": sum(row.upper == 1 for row in unsupported)
+        + max(0, len(classes) - len(rows)),
         f"at most {text.probability(limited[0].upper) if limited else 0}": len(limited),
         "ruled out": sum(row.upper == 0 for row in unsupported),
     }
@@ -147,4 +164,10 @@ def _cells(row: Row, page: Page) -> tuple[str, ...]:
     elif label not in page.request.classes or "://" in label.partition(" ")[0]:
         label = page.name(label)
     score = "" if row.score is None else text.probability(row.score)
-    return f"  {label}", score, text.interval(row.lower, row.upper), page.bar(row.lower, row.upper)
+    return f"  {label}", score, _interval(row), page.bar(row.lower, row.upper)
+
+
+def _interval(row: Row) -> str:
+    return ("within " if row.lower_min is not None and row.lower < row.upper else "") + text.interval(
+        row.lower, row.upper
+    )

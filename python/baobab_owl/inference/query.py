@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from baobab_owl.circuit.counts import log_counts
-from baobab_owl.circuit.flat import FALSE, Circuit, first_root
-from baobab_owl.inference.compiler import Compiler, Goal, Solved
-from baobab_owl.inference.partition import Part
+from baobab_owl.circuit.flat import FALSE, first_root
+from baobab_owl.inference.anytime import UNKNOWN, Estimate
+from baobab_owl.inference.compiler import Goal
 from baobab_owl.inference.refutations import rolled_up
-from baobab_owl.inference.results import Block, Cited, QueryResult, Row
+from baobab_owl.inference.results import Block, QueryResult, Row, ranged
+from baobab_owl.inference.workload import Finished, Job, Outcome, Schedule, Workload, in_turn, probabilities
+from baobab_owl.owl import manchester
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase
 
@@ -21,31 +24,18 @@ Floats = NDArray[np.float64]
 
 CELLS = 1 << 20
 """How many bounds are held at a time."""
+_NAMED = 5
 
 
-@dataclass(eq=False)
 class Bounds:
     """One shape of part, compiled for some goals."""
 
-    circuit: Circuit
-    """Its first root is the permitted worlds."""
-    roots: NDArray[np.intp]
-    """(3, goals): the roots of the worlds that entail a goal, that do not, and that are consistent with it."""
-    rows: NDArray[np.intp]
-    """(copies, facts): where each variable's probability is."""
-    in_family: NDArray[np.bool_]
-
-    @classmethod
-    def of(cls, part: Part, solved: Solved) -> "Bounds":
-        permitted = solved.permitted
-        entailing = {node.id: permitted & ~node for node in solved.refutable}
-        nodes = [*(entailing[node.id] for node in solved.refutable), *solved.refutable, *solved.possible]
-        distinct = {node.id: node for node in (permitted, *nodes)}
-        position = {key: index for index, key in enumerate(distinct)}
-        roots = np.array([position[node.id] for node in nodes], np.intp).reshape(3, -1)
-        in_family = np.zeros(len(part.facts), np.bool_)
-        in_family[list(chain.from_iterable(part.families))] = True
-        return cls(solved.diagrams.flatten(list(distinct.values())), roots, np.stack(part.rows), in_family)
+    def __init__(self, job: Job, finished: Finished) -> None:
+        self.circuit, self.roots = finished.circuit, finished.roots
+        self.rows = np.stack(job.part.rows)
+        """(copies, facts): where each variable's probability is."""
+        self.in_family = np.zeros(len(job.part.facts), np.bool_)
+        self.in_family[list(chain.from_iterable(job.part.families))] = True
 
     def _weights(self, probabilities: Floats, copies: slice) -> tuple[Floats, float]:
         """A family's class weighs s when true and 1 when false, which is s / (1 + s) and 1 / (1 + s) times 1 + s."""
@@ -58,26 +48,51 @@ class Bounds:
         weights, log_factor = self._weights(probabilities, slice(None))
         return float(log_counts(first_root(self.circuit), weights).sum()) + log_factor
 
-    def evaluate(self, probabilities: Floats, copies: slice = slice(None)) -> tuple[Floats, Floats]:
-        """The lower and upper bounds, each (copies, goals). A lower bound is 1 only if no world of any weight doubts it."""
+    def evaluate(self, probabilities: Floats, copies: slice = slice(None)) -> tuple[Floats, Floats, None]:
+        """The lower and upper bounds, each (copies, goals). A lower bound is 1 only if no world of weight doubts it."""
         counts = log_counts(self.circuit, self._weights(probabilities, copies)[0])
         pairs, where = np.unique(self.roots[:2], axis=1, return_inverse=True)
         entailing, doubting = counts[:, pairs[0]], counts[:, pairs[1]]
         lower = np.exp(entailing - np.logaddexp(entailing, doubting))
         lower = np.where(doubting > -np.inf, np.minimum(lower, np.nextafter(1, 0)), 1.0)[:, where]
         upper = np.minimum(np.exp(counts - counts[:, :1]), 1.0)[:, self.roots[2]]
-        return lower, np.where(self.roots[0] == self.roots[2], lower, np.maximum(upper, lower))
+        return lower, np.where(self.roots[0] == self.roots[2], lower, np.maximum(upper, lower)), None
 
     def never_entailed(self) -> NDArray[np.bool_]:
         never: NDArray[np.bool_] = self.circuit.roots[self.roots[0]] == FALSE
         return never
 
 
+class Ranges:
+    """One shape of part that has no circuit. It holds for the probabilities that were searched with, and no others."""
+
+    def __init__(self, job: Job, estimates: dict[int, Estimate], goals: int) -> None:
+        self.rows = np.stack(job.part.rows)
+        self._estimates, self._goals = estimates, goals
+
+    def log_mass(self, probabilities: Floats) -> float:
+        return sum(estimate.log_mass for estimate in self._estimates.values())
+
+    def evaluate(self, probabilities: Floats, copies: slice = slice(None)) -> tuple[Floats, Floats, Floats]:
+        """Bounds that say nothing, and their ranges, (copies, goals, 4)."""
+        numbers = range(len(self.rows))[copies]
+        ranges = np.tile(UNKNOWN, (len(numbers), self._goals, 1))
+        for copy in filter(numbers.__contains__, self._estimates):
+            ranges[numbers.index(copy)] = self._estimates[copy].ranges
+        return np.zeros(ranges.shape[:2]), np.ones(ranges.shape[:2]), ranges
+
+
+def _bounds(work: Workload, job: Job, outcome: Outcome) -> Bounds | Ranges:
+    if isinstance(outcome, Finished):
+        return Bounds(job, outcome)
+    return Ranges(job, outcome, len(job.subjects) * len(work.classes) + len(job.others))
+
+
 @dataclass(eq=False)
 class _Table:
     """Which goal of a part is which row of the answer."""
 
-    bounds: Bounds
+    bounds: Bounds | Ranges
     individuals: list[list[str]]
     """For each individual that is asked about, its name in each copy. Its goals are the classes, in order."""
     scored: list[dict[int, int]]
@@ -96,6 +111,7 @@ class Plan:
         classes: dict[str, m.ClassExpression] | None = None,
         *,
         entailed_only: bool = False,
+        schedule: Schedule = in_turn,
     ) -> None:
         """With `entailed_only`, the plan is quicker to make, and has only rows whose lower bound can be above 0."""
         started = time.perf_counter()
@@ -103,12 +119,11 @@ class Plan:
         self._entailed_only = entailed_only
         named = classes or {name.iri: name for name in kb.ontology.entities(m.Class)}
         self._labels = list(named)
-        expressions = list(named.values())
-        compiler = Compiler(kb, kb.scores, expressions if classes else None)
+        work = Workload(kb, list(named.values()), not classes, wanted="entailed" if entailed_only else "both")
         asked = set(individuals or kb.individuals)
-        column = {expression: position for position, expression in enumerate(expressions)}
-        self._tables = []
-        for part in compiler.parts(asked.__contains__):
+        column = {expression: position for position, expression in enumerate(work.classes)}
+        layouts = []
+        for part in work.compiler.parts(asked.__contains__):
             chosen = [position for position, each in enumerate(part.copies[0]) if each in asked]
             scored: dict[m.Individual, dict[int, int]] = {part.copies[0][position]: {} for position in chosen}
             edges: dict[int, Goal] = {}
@@ -117,11 +132,17 @@ class Plan:
                     scored[fact.individual][column[fact.expression]] = position
                 elif isinstance(fact, m.ObjectPropertyAssertion) and fact.subject in scored and not classes:
                     edges[position] = fact
-            goals = [*(m.ClassAssertion(each, subject) for subject in scored for each in expressions), *edges.values()]
-            bounds = Bounds.of(part, compiler.solve(part, goals, wanted="entailed" if entailed_only else "both"))
             names = [[each.iri for copy in part.copies if isinstance(each := copy[i], m.Entity)] for i in chosen]
-            self._tables.append(_Table(bounds, names, list(scored.values()), list(edges)))
-        self._inexact, self._notes = compiler.inexact(), compiler.notes
+            work.jobs.append(Job(part, list(scored), list(edges.values())))
+            layouts.append((names, list(scored.values()), list(edges)))
+        outcomes = schedule(work)
+        self._tables = [
+            _Table(_bounds(work, job, outcome), *layout)
+            for job, outcome, layout in zip(work.jobs, outcomes, layouts, strict=True)
+        ]
+        self._remarks = _remarks(work, outcomes)
+        self.complete = self._remarks.complete
+        """Whether every part has its circuit. If not, the plan answers for `kb` alone."""
         self._seconds = time.perf_counter() - started
 
     def evaluate(self, kb: KnowledgeBase, at_least: float = 0.0) -> QueryResult:
@@ -135,45 +156,48 @@ class Plan:
     def stream(self, kb: KnowledgeBase, at_least: float = 0.0) -> tuple[QueryResult, Iterator[Block]]:
         """The answer with only the rows of scored property values, and the class memberships apart from it."""
         started = time.perf_counter()
-        probabilities = _probabilities(kb)
-        log_mass = sum(table.bounds.log_mass(probabilities) for table in self._tables)
-        result = _result(log_mass, self._inexact, [*kb.notes, *self._notes])
+        weights = probabilities(kb)
+        result = _result(kb, sum(table.bounds.log_mass(weights) for table in self._tables), self._remarks)
         if result.consistent:
-            result.results = [row for row in self._edges(kb, probabilities) if row.lower >= at_least]
+            result.results = [row for row in self._edges(kb, weights) if row.reaches(at_least)]
         result.seconds, self._seconds = self._seconds + time.perf_counter() - started, 0.0
-        return result, self._blocks(probabilities, at_least) if result.consistent else iter(())
+        return result, self._blocks(weights, at_least) if result.consistent else iter(())
 
     def _edges(self, kb: KnowledgeBase, probabilities: Floats) -> Iterator[Row]:
         scores = kb.scores
         for table in (table for table in self._tables if table.edges):
-            lower, upper = (side[:, -len(table.edges) :] for side in table.bounds.evaluate(probabilities))
-            for (copy, goal), row in np.ndenumerate(table.bounds.rows[:, table.edges]):
-                yield Row(
+            lower, upper, ranges = table.bounds.evaluate(probabilities)
+            for (copy, edge), row in np.ndenumerate(table.bounds.rows[:, table.edges]):
+                cell = copy, edge - len(table.edges)
+                found = Row(
                     individual=scores.individuals[scores.subject[row]].iri,
                     property=scores.predicates[scores.predicate[row]].iri,
                     object=scores.individuals[scores.object[row]].iri,
-                    lower=float(lower[copy, goal]),
-                    upper=float(upper[copy, goal]),
+                    lower=float(lower[cell]),
+                    upper=float(upper[cell]),
                     score=float(probabilities[row]),
                 )
+                yield found if ranges is None else ranged(found, ranges[cell])
 
     def _blocks(self, probabilities: Floats, at_least: float) -> Iterator[Block]:
         width = len(self._labels)
         for table in (table for table in self._tables if table.individuals and width):
-            bounds = table.bounds
-            left_out = bounds.never_entailed()
-            if not (at_least > 0 or self._entailed_only):
-                left_out &= (bounds.roots[2] == 0) & (not self._keep_open_rows)
-            step = max(1, CELLS // bounds.roots.shape[1])
-            for start in range(0, len(bounds.rows), step):
+            bounds, goals = table.bounds, width * len(table.individuals) + len(table.edges)
+            left_out = np.zeros(goals, np.bool_)
+            if isinstance(bounds, Bounds):
+                left_out = bounds.never_entailed()
+                if not (at_least > 0 or self._entailed_only):
+                    left_out &= (bounds.roots[2] == 0) & (not self._keep_open_rows)
+            for start in range(0, len(bounds.rows), step := max(1, CELLS // goals)):
                 copies = slice(start, start + step)
-                lower, upper = bounds.evaluate(probabilities, copies)
+                lower, upper, ranges = bounds.evaluate(probabilities, copies)
                 for index, (names, scored) in enumerate(zip(table.individuals, table.scored, strict=True)):
                     columns = np.flatnonzero(~left_out[index * width : (index + 1) * width])
                     score = np.full((len(lower), width), np.nan)
                     score[:, list(scored)] = probabilities[bounds.rows[copies][:, list(scored.values())]]
-                    labels, goals = [self._labels[column] for column in columns], columns + index * width
-                    yield Block(names[copies], labels, lower[:, goals], upper[:, goals], score[:, columns])
+                    labels, own = [self._labels[column] for column in columns], columns + index * width
+                    known = None if ranges is None else ranges[:, own]
+                    yield Block(names[copies], labels, lower[:, own], upper[:, own], score[:, columns], known)
 
 
 def query(
@@ -185,34 +209,52 @@ def query(
     return Plan(kb, individuals, classes, entailed_only=at_least > 0).evaluate(kb, at_least)
 
 
-def query_axiom(kb: KnowledgeBase, axioms: Sequence[m.Axiom], label: str) -> QueryResult:
+def query_axiom(kb: KnowledgeBase, axioms: Sequence[m.Axiom], label: str, schedule: Schedule = in_turn) -> QueryResult:
     """The bounds of the conjunction of some axioms."""
     started = time.perf_counter()
     goals: list[Goal] = [tuple(rolled_up(axioms))]
     subclass = axioms[0].sub if len(axioms) == 1 and isinstance(axioms[0], m.SubClassOf) else None
     if subclass is not None:
         goals.append((*goals[0], m.SubClassOf(m.THING, m.ObjectSomeValuesFrom(m.TOP_OBJECT_PROPERTY, subclass))))  # type: ignore[misc]
-    compiler = Compiler(kb, kb.scores, (), goals)
-    (part,) = compiler.parts()
-    bounds, probabilities = Bounds.of(part, compiler.solve(part, goals)), _probabilities(kb)
-    result = _result(bounds.log_mass(probabilities), compiler.inexact(), [*kb.notes, *compiler.notes])
+    work = Workload(kb, [], claims=goals)
+    work.jobs = [Job(part, [], goals) for part in work.compiler.parts()]
+    (job,), (outcome,) = work.jobs, schedule(work)
+    bounds, weights = _bounds(work, job, outcome), probabilities(kb)
+    result = _result(kb, bounds.log_mass(weights), _remarks(work, [outcome]))
     if result.consistent:
-        (lower,), (upper,) = bounds.evaluate(probabilities)
-        result.results = [Row(axiom=label, lower=float(lower[0]), upper=float(upper[0]))]
+        (lower,), (upper,), ranges = bounds.evaluate(weights)
+        row = Row(axiom=label, lower=float(lower[0]), upper=float(upper[0]))
+        result.results = [row if ranges is None else ranged(row, ranges[0, 0])]
         if upper[0] > 0 == upper[-1]:
             result.notes.append("The axiom can hold only if the class on its left is empty.")
     result.seconds = time.perf_counter() - started
     return result
 
 
-def _probabilities(kb: KnowledgeBase) -> Floats:
-    return np.concatenate([kb.scores.probability, [axiom.probability for axiom in kb.uncertain]])
-
-
-def _result(log_mass: float, inexact: list[Cited], notes: list[str]) -> QueryResult:
-    if log_mass == -np.inf:
-        return QueryResult(consistent=False, exact=True, notes=notes, log_mass=None, results=[])
-    log_mass = min(log_mass, 0.0)
+def _remarks(work: Workload, outcomes: Sequence[Outcome]) -> QueryResult:
+    """What holds of the answer whatever the probabilities are, provided that some world is permitted."""
+    finished = [outcome for outcome in outcomes if isinstance(outcome, Finished)]
+    inexact = list({cited.functional: cited for outcome in finished for cited in outcome.inexact}.values())
+    notes = next((list(outcome.notes) for outcome in finished if outcome.notes), [])
+    left = [(job, found) for job, found in zip(work.jobs, outcomes, strict=True) if not isinstance(found, Finished)]
+    if left:
+        members = [each for job, _ in left for copy in job.part.copies for each in copy]
+        names = ", ".join(manchester.render(each, work.kb.names) for each in members[:_NAMED])
+        more = f" and {len(members) - _NAMED:,} more" if len(members) > _NAMED else ""
+        notes.append(
+            f"No circuit was finished within the budget for {names}{more}. Their rows give certified ranges instead."
+            + (" The other individuals are answered in full." if finished else "")
+        )
+        if any(sum(each.has_world for each in found.values()) < len(job.part.copies) for job, found in left):
+            notes.append("Consistency was not decided within the budget. The numbers hold if some world is permitted.")
+    exact = not (inexact or left)
     return QueryResult(
-        consistent=True, exact=not inexact, inexact_axioms=inexact, notes=notes, log_mass=log_mass, results=[]
+        consistent=True, exact=exact, complete=not left, inexact_axioms=inexact, notes=notes, log_mass=0.0, results=[]
     )
+
+
+def _result(kb: KnowledgeBase, log_mass: float, remarks: QueryResult) -> QueryResult:
+    if log_mass == -np.inf:
+        notes = [*kb.notes, *(remarks.notes if remarks.complete else ())]
+        return QueryResult(consistent=False, exact=True, notes=notes, log_mass=None, results=[])
+    return replace(remarks, notes=[*kb.notes, *remarks.notes], log_mass=min(log_mass, 0.0), results=[])

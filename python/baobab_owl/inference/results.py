@@ -7,6 +7,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+_ROWS_AT_ONCE = 20_000
+
 
 class Cited(msgspec.Struct, frozen=True, omit_defaults=True):
     """One of the user's axioms, named in an answer."""
@@ -40,6 +42,20 @@ class Row(msgspec.Struct, gc=False, omit_defaults=True, kw_only=True):
     lower: float
     upper: float
     score: float | None = None
+    lower_min: float | None = None
+    """Only in a part that was over budget, where `lower` is 0 and `upper` 1: the ranges that the true bounds are in."""
+    lower_max: float | None = None
+    upper_min: float | None = None
+    upper_max: float | None = None
+
+    def reaches(self, probability: float) -> bool:
+        """Whether the lower bound is known to be this high."""
+        return (self.lower_min or self.lower) >= probability
+
+
+def ranged(row: Row, ranges: NDArray[np.float64]) -> Row:
+    row.lower_min, row.lower_max, row.upper_min, row.upper_max = ranges.tolist()
+    return row
 
 
 @dataclass(eq=False)
@@ -52,25 +68,30 @@ class Block:
     upper: NDArray[np.float64]
     score: NDArray[np.float64]
     """NaN where the atom is unscored."""
+    ranges: NDArray[np.float64] | None = None
+    """Only in a part that was over budget: lower_min, lower_max, upper_min and upper_max, along a third axis."""
 
     def rows(self, at_least: float = 0.0) -> Iterator[Row]:
-        for i, individual in enumerate(self.individuals):
-            columns = zip(self.classes, *(a[i].tolist() for a in (self.lower, self.upper, self.score)), strict=True)
-            for name, lower, upper, score in columns:
-                if lower >= at_least:
-                    yield Row(
-                        individual=individual,
-                        class_=name,
-                        lower=lower,
-                        upper=upper,
-                        score=score if score == score else None,
-                    )
+        least = self.lower if self.ranges is None else self.ranges[..., 0]
+        for start in range(0, len(least), step := 1 + _ROWS_AT_ONCE // (1 + len(self.classes))):
+            chosen, columns = np.nonzero(least[start : start + step] >= at_least)
+            cells = chosen + start, columns
+            score = self.score[cells]
+            fields = (*cells, self.lower[cells], self.upper[cells], np.where(score == score, score, np.array(None)))
+            individuals, classes = self.individuals, self.classes
+            rows = [
+                Row(individual=individuals[i], class_=classes[j], lower=lower, upper=upper, score=score)
+                for i, j, lower, upper, score in zip(*(field.tolist() for field in fields), strict=True)
+            ]
+            yield from rows if self.ranges is None else map(ranged, rows, self.ranges[cells])
 
 
 class QueryResult(Answer, kw_only=True):
     log_mass: float | None
     """None when no world is permitted."""
     results: list[Row]
+    complete: bool = True
+    """False when a part was over budget. Then `exact` is false too, and `log_mass` may be too high."""
     reused: bool = False
     """Whether circuits from an earlier question answered this one."""
 

@@ -4,13 +4,19 @@ import atexit
 import os
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable
-from typing import Any, TypeVar
+from collections.abc import Generator, Iterable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from baobab_owl.progress import Listener
+from baobab_owl import cache
+from baobab_owl.progress import Listener, listening
 from baobab_owl.service import tasks
 from baobab_owl.service.requests import Request, Source
 from baobab_owl.service.worker import Worker
+from baobab_owl.service.workspace import Attempt, Workspace
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 T = TypeVar("T")
 
@@ -32,6 +38,15 @@ def stream(request: Request, view: tasks.View[T], progress: Listener | None = No
             surplus = _idle.pop(0) if len(_idle) > _IDLE_WORKERS else None
         if surplus:
             surplus.stop()
+
+
+def here(request: Request, view: tasks.View[T], executor: "Executor", progress: Listener | None = None) -> Iterator[T]:
+    """What `view` yields in this process, with the parts compiled on `executor` before the first item."""
+    workspace = Workspace()
+    workspace.attempt = Attempt(executor=executor)
+    with listening(progress), cache.enabled(request.cache):
+        items = view(request, workspace)
+        return chain([next(items)], items)
 
 
 def call(request: Request, progress: Listener | None = None, view: tasks.View[Any] = tasks.results) -> Any:

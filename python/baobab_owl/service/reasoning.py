@@ -94,8 +94,8 @@ class Query(Selection, tag="query", kw_only=True):
         from baobab_owl.inference.query import query_axiom
         from baobab_owl.owl.manchester import parse_axiom
 
-        result = query_axiom(kb, parse_axiom(self.axiom, kb.names), self.axiom)
-        yield msgspec.structs.replace(result, results=[row for row in result.results if row.lower >= self.at_least])
+        result = query_axiom(kb, parse_axiom(self.axiom, kb.names), self.axiom, workspace.schedule(self, anytime=True))
+        yield msgspec.structs.replace(result, results=[row for row in result.results if row.reaches(self.at_least)])
 
     def in_blocks(self, workspace: Workspace) -> Iterator[QueryResult | Block]:
         """The answer without its class memberships, and then those."""
@@ -125,7 +125,8 @@ def posterior_rows(question: Selection, workspace: Workspace, at_least: float) -
 
 def _plan(question: Selection, workspace: Workspace, at_least: float) -> tuple[Plan, bool]:
     kb = workspace.knowledge_base(question)
-    return workspace.plan(question, chosen_individuals(question, kb), chosen_classes(question, kb), at_least > 0)
+    individuals, classes = chosen_individuals(question, kb), chosen_classes(question, kb)
+    return workspace.plan(question, individuals, classes, at_least > 0, anytime=isinstance(question, Query))
 
 
 def named_classes(question: Selection, kb: KnowledgeBase) -> list[m.Class]:

@@ -14,17 +14,18 @@ import msgspec
 from baobab_owl import cache, progress
 from baobab_owl.errors import BaobabError, OverBudget
 from baobab_owl.service.requests import Request
-from baobab_owl.service.workspace import Workspace
+from baobab_owl.service.workspace import Attempt, Workspace
 
 T = TypeVar("T")
 View = Callable[[Any, Workspace], Iterator[T]]
 """Runs a request in the worker and yields what its caller wants of it: results, JSON or text. It must pickle."""
 
-Message = tuple[Literal["progress", "item", "done", "error"], Any]
+Message = tuple[Literal["progress", "trial", "item", "done", "error"], Any]
 
 _RECURSION_LIMIT = 200_000
 _PROGRESS_SECONDS = 0.05
 _STAGES_PER_INTERVAL = 10
+_starting = threading.Lock()
 
 
 class InternalError(BaobabError):
@@ -36,6 +37,9 @@ class Task(msgspec.Struct):
     view: View[Any]
     folder: str
     """The caller's working directory."""
+    started: float
+    """When the budget began, on the monotonic clock, which all processes share."""
+    careful: bool = False
 
 
 def results(request: Request, workspace: Workspace) -> Iterator[Any]:
@@ -50,12 +54,29 @@ def main(tasks: IO[bytes], replies: IO[bytes]) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads is a third of NumPy's import time
     gc.set_threshold(200_000, 20, 50)
     sys.set_int_max_str_digits(0)
-    sys.setrecursionlimit(_RECURSION_LIMIT)
-    usual = threading.stack_size(_stack_megabytes() << 20)
-    thread = threading.Thread(target=_serve, args=(tasks, replies), daemon=True)
-    thread.start()
-    threading.stack_size(usual)
+    on_large_stack(lambda: _serve(tasks, replies))
+
+
+def on_large_stack(work: Callable[[], T]) -> T:
+    results: list[T] = []
+    errors: list[BaseException] = []
+
+    def run() -> None:
+        try:
+            results.append(work())
+        except BaseException as error:
+            errors.append(error)
+
+    sys.setrecursionlimit(max(_RECURSION_LIMIT, sys.getrecursionlimit()))
+    thread = threading.Thread(target=run, daemon=True)
+    with _starting:
+        usual = threading.stack_size(_stack_megabytes() << 20)
+        thread.start()
+        threading.stack_size(usual)
     thread.join()
+    if errors:
+        raise errors[0]
+    return results[0]
 
 
 def _stack_megabytes() -> int:
@@ -77,6 +98,7 @@ def _serve(tasks: IO[bytes], replies: IO[bytes]) -> None:
     while tasks.peek(1):  # type: ignore[attr-defined]
         task: Task = pickle.load(tasks)
         ending: Message = ("done", None)
+        workspace.attempt = Attempt(task.started, lambda seconds: send(("trial", seconds)), task.careful)
         try:
             os.chdir(task.folder)
             with progress.listening(_Throttle(send)), cache.enabled(task.request.cache):

@@ -68,15 +68,15 @@ class Worker:
 
         With `heartbeat`, the listener hears the last report again whenever the worker is silent.
         Raises what the request raised, or OverBudget, Cancelled or Crashed. An anytime request that has yielded
-        something just ends when it is over budget.
+        something just ends when it is over budget. One that fails a trial is run again, carefully, in what is left.
         """
-        if self._child and self._child.used and self._child.process.megabytes() > _memory_limit(request) / 2:
+        if self._child and self._child.used and self._child.process.megabytes() > memory_limit(request) / 2:
             self.stop()  # what earlier requests left behind must not count against this one
         budget = _Budget(request)
         child = self.start()
         finished = answered = False
         try:
-            child.send(tasks.Task(request, view, os.getcwd()))
+            child.send(tasks.Task(request, view, os.getcwd(), budget.start))
             while not finished:
                 if cancel and cancel.is_set():
                     raise Cancelled("the work was cancelled")
@@ -87,6 +87,8 @@ class Worker:
                             listener(report)
                     case None if listener and budget.progress and heartbeat:
                         listener(budget.progress)
+                    case ("trial", seconds):
+                        budget.trial_end = None if seconds is None else time.monotonic() + seconds
                     case ("item", item):
                         answered, paused = True, time.monotonic()
                         yield item
@@ -97,7 +99,10 @@ class Worker:
                     case ("error", error):
                         finished = True
                         raise error
-                budget.enforce(child.process)
+                if not budget.enforce(child.process):
+                    self.stop()
+                    child, budget.trial_end = self.start(), None
+                    child.send(tasks.Task(request, view, os.getcwd(), budget.start, careful=True))
         except OverBudget:
             if not (request.anytime and answered):
                 raise
@@ -109,24 +114,29 @@ class Worker:
 class _Budget:
     def __init__(self, request: Request) -> None:
         self.progress: Progress | None = None
+        self.trial_end: float | None = None
         self._request = request
         self._seconds = request.timeout
-        self._start = time.monotonic()
-        self._measured = self._start + (0 if request.memory else _UNMEASURED_SECONDS)
+        self.start = time.monotonic()
+        self._measured = self.start + (0 if request.memory else _UNMEASURED_SECONDS)
 
     def resume(self, paused: float) -> None:
-        self._start += paused
+        self.start += paused
         if self._seconds is None and self._request.patience is not None:
-            self._seconds = time.monotonic() - self._start + self._request.patience
+            self._seconds = time.monotonic() - self.start + self._request.patience
 
-    def enforce(self, process: Process) -> None:
+    def enforce(self, process: Process) -> bool:
+        """Raise OverBudget, or say whether the process may go on. It may not if it has failed a trial."""
         now = time.monotonic()
-        if self._seconds is not None and now > self._start + self._seconds:
+        if self._seconds is not None and now > self.start + self._seconds:
             raise self._exceeded(f"the time limit of {self._seconds:g} s", "timeout")
         if now > self._measured + _POLL_SECONDS:
             self._measured = now
-            if process.megabytes() > (limit := _memory_limit(self._request)):
-                raise self._exceeded(f"the memory limit of {limit:.0f} MB", "memory")
+            if process.megabytes() > (limit := memory_limit(self._request)):
+                if self.trial_end is None:
+                    raise self._exceeded(f"the memory limit of {limit:.0f} MB", "memory")
+                return False
+        return self.trial_end is None or now < self.trial_end
 
     def _exceeded(self, limit: str, option: str) -> OverBudget:
         where = f" ({self.progress.stage})" if self.progress else ""
@@ -134,7 +144,7 @@ class _Budget:
         return OverBudget(f"stopped at {limit}{where}. Raise --{option}{otherwise}")
 
 
-def _memory_limit(request: Request) -> float:
+def memory_limit(request: Request) -> float:
     return request.memory or _DEFAULT_MEMORY_SHARE * _machine_megabytes()
 
 

@@ -7,6 +7,8 @@ import os
 import pickle
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -17,7 +19,10 @@ from baobab_owl.errors import InputError, Location
 from baobab_owl.service.requests import Question, Request, Source, file_digest
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from baobab_owl.inference.query import Plan
+    from baobab_owl.inference.workload import Schedule
     from baobab_owl.owl import model as m
     from baobab_owl.owl.knowledge import KnowledgeBase
     from baobab_owl.owl.names import Names
@@ -39,8 +44,23 @@ class _Loaded(msgspec.Struct):
     files: Files
 
 
+@dataclass
+class Attempt:
+    """How the current request is being run."""
+
+    started: float = field(default_factory=time.monotonic)
+    """When its budget began."""
+    on_trial: Callable[[float | None], None] = lambda seconds: None
+    """Asks to be run again, carefully, if the budget or these seconds end before this is called with None."""
+    careful: bool = False
+    executor: Executor | None = None
+    complete: bool = True
+    """False once a part has been left without a circuit. More time would give another answer, so none is kept."""
+
+
 class Workspace:
     def __init__(self) -> None:
+        self.attempt = Attempt()
         self._ontologies: dict[str, _Loaded] = {}
         self._plans: list[tuple[object, Plan]] = []
         self._current: tuple[Question, _Loaded] | None = None
@@ -58,12 +78,18 @@ class Workspace:
     def names(self, question: Question) -> Names:
         return self.knowledge_base(question).names
 
+    def schedule(self, question: Question, *, anytime: bool) -> Schedule:
+        from baobab_owl.service.scheduling import scheduled
+
+        return partial(scheduled, question, self.attempt, anytime=anytime)
+
     def plan(
         self,
         question: Question,
         individuals: list[m.NamedIndividual] | None,
         classes: dict[str, m.ClassExpression] | None,
         entailed_only: bool = False,
+        anytime: bool = False,
     ) -> tuple[Plan, bool]:
         """The circuits for a query, and whether they are an earlier one's: they are if only probabilities differ."""
         from baobab_owl.inference.query import Plan
@@ -82,7 +108,10 @@ class Workspace:
                 plan = pickle.loads(entry)
             else:
                 started = time.monotonic()
-                plan, reused = Plan(kb, individuals, classes, entailed_only=entailed_only), False
+                schedule = self.schedule(question, anytime=anytime)
+                plan, reused = Plan(kb, individuals, classes, entailed_only=entailed_only, schedule=schedule), False
+                if not plan.complete:
+                    return plan, reused
                 if question.reusable() and _slow(started):
                     cache.put(key, pickle.dumps(plan))
         self._plans = [(shape, plan), *(entry for entry in self._plans if entry[1] is not plan)][:_KEPT]
@@ -115,7 +144,8 @@ class Workspace:
             if size <= _LARGEST_REPLAY_BYTES:
                 items.append(pickle.dumps(item))
                 size += len(items[-1])
-        if _slow(started) and size <= _LARGEST_REPLAY_BYTES and key == _question_key(question, label):
+        worthy = self.attempt.complete and _slow(started) and size <= _LARGEST_REPLAY_BYTES
+        if worthy and key == _question_key(question, label):
             cache.put(key, pickle.dumps((self._loaded(question).files, items)))
 
     def _loaded(self, question: Question) -> _Loaded:

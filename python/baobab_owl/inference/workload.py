@@ -1,0 +1,172 @@
+"""The parts of one question as jobs that can be done anywhere: here, in another process, or earlier and kept."""
+
+import hashlib
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baobab_owl.circuit.flat import Circuit
+from baobab_owl.inference.anytime import Estimate, Narrowing
+from baobab_owl.inference.compiler import Compiler, Goal
+from baobab_owl.inference.partition import Part
+from baobab_owl.inference.results import Cited
+from baobab_owl.inference.solving import Wanted
+from baobab_owl.logic import assumptions
+from baobab_owl.logic.search import Search
+from baobab_owl.owl import model as m
+from baobab_owl.owl.knowledge import KnowledgeBase, Scores, UncertainAxiom
+from baobab_owl.progress import report
+
+STAGE = "Compiling the independent parts"
+_OPEN_CUBES = 100_000
+"""Among all the copies that are searched."""
+_SEARCHED_COPIES = 64
+"""Of one shape at a time."""
+_FIRST_TURN_SECONDS, _LONGEST_TURN_SECONDS = 0.01, 0.5
+
+
+@dataclass(eq=False)
+class Job:
+    """A part's goals are the question's classes of each subject in turn, and then the others."""
+
+    part: Part
+    subjects: list[m.Individual]
+    others: list[Goal]
+
+
+@dataclass(eq=False)
+class Finished:
+    circuit: Circuit
+    """Its first root is the permitted worlds."""
+    roots: NDArray[np.intp]
+    """(3, goals): the roots of the worlds that entail a goal, that do not, and that are consistent with it."""
+    inexact: list[Cited]
+    notes: list[str]
+    seconds: float
+
+
+Outcome = Finished | dict[int, Estimate]
+"""A job's circuit or, failing that, what the search found out about some of the part's copies."""
+
+
+@dataclass(eq=False)
+class Workload:
+    kb: KnowledgeBase
+    classes: list[m.ClassExpression]
+    every_class: bool = False
+    claims: list[Goal] = field(default_factory=list)
+    wanted: Wanted = "both"
+    jobs: list[Job] = field(default_factory=list)
+
+    @cached_property
+    def compiler(self) -> Compiler:
+        return Compiler(self.kb, self.kb.scores, None if self.every_class else self.classes, self.claims)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Whoever receives a workload makes a compiler of their own."""
+        kb = replace(self.kb, scores=replace(self.kb.scores, locate=None))  # type: ignore[arg-type]
+        return vars(replace(self, kb=kb))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.kb.scores.locate = Scores().locate
+
+    def goals(self, job: Job) -> list[Goal]:
+        return [*(m.ClassAssertion(each, subject) for subject in job.subjects for each in self.classes), *job.others]
+
+    def compile(self, job: Job) -> Finished:
+        compiler, started = self.compiler, time.perf_counter()
+        compiler.notes = []
+        goals, scored = self.goals(job), {fact for fact in job.part.facts if not isinstance(fact, UncertainAxiom)}
+        solved = compiler.solve(job.part, goals, wanted=self.wanted)
+        permitted = solved.permitted
+        # Every world settles a scored atom, so it is entailed wherever it is possible.
+        entailing = [
+            possible
+            if goal in scored
+            else solved.diagrams.false
+            if refutable.id == permitted.id
+            else permitted & ~refutable
+            for goal, possible, refutable in zip(goals, solved.possible, solved.refutable, strict=True)
+        ]
+        nodes = [*entailing, *solved.refutable, *solved.possible]
+        distinct = {node.id: node for node in (permitted, *nodes)}
+        position = {key: index for index, key in enumerate(distinct)}
+        roots = np.array([position[node.id] for node in nodes], np.intp).reshape(3, -1)
+        circuit = solved.diagrams.flatten(list(distinct.values()))
+        return Finished(circuit, roots, compiler.inexact(), compiler.notes, time.perf_counter() - started)
+
+    def content(self, job: Job) -> str:
+        """All that the job's circuit depends on. No probability is in it, nor any axiom outside the module."""
+        return repr((self._context, _content(job.part), job.subjects, job.others))
+
+    @cached_property
+    def _context(self) -> str:
+        general, shared = [each.axiom for each in self.compiler.general], self.compiler.shared[:1]
+        nominals = [_content(job.part) for job in self.jobs for each in shared if each in job.part.copies[0]]
+        context = general, nominals, self.classes, self.claims, self.wanted, assumptions.has_unique_names(self.kb)
+        return hashlib.sha256(repr(context).encode()).hexdigest()
+
+    def narrow(self, indexes: Sequence[int]) -> Iterator[tuple[int, int, Estimate]]:
+        """Yield (job, copy, estimate) for these jobs in turn, each estimate better than the copy's last."""
+        room = _OPEN_CUBES // sum(min(len(self.jobs[index].part.rows), _SEARCHED_COPIES) for index in indexes) + 100
+        turns = deque((index, self._narrow(self.jobs[index], room)) for index in indexes)
+        while turns:
+            index, estimates = turns.popleft()
+            if found := next(estimates, None):
+                yield index, *found
+                turns.append((index, estimates))
+
+    def _narrow(self, job: Job, room: int) -> Iterator[tuple[int, Estimate]]:
+        grounded = self.compiler.ground(job.part, self.goals(job))
+        search, weights = Search(grounded.abox, self.compiler.unnamed), probabilities(self.kb)
+        is_exact = partial(self._is_exact, search)
+        waiting = deque(enumerate(job.part.rows))
+        turns: deque[tuple[int, Narrowing, float]] = deque()
+        while waiting or turns:
+            if waiting and len(turns) < _SEARCHED_COPIES:
+                copy, rows = waiting.popleft()
+                narrowing, seconds = Narrowing(search, grounded, weights[rows], is_exact, room), _FIRST_TURN_SECONDS
+            else:
+                copy, narrowing, seconds = turns.popleft()
+            end = time.perf_counter() + seconds
+            narrowing.step()
+            while not narrowing.finished and time.perf_counter() < end:
+                narrowing.step()
+            yield copy, (estimate := narrowing.estimate())
+            if not narrowing.finished:
+                if seconds == _FIRST_TURN_SECONDS and not estimate.has_world:
+                    narrowing.seek_world()
+                turns.append((copy, narrowing, min(2 * seconds, _LONGEST_TURN_SECONDS)))
+
+    def _is_exact(self, search: Search) -> bool:
+        return not (search.gaps or self.compiler.theory.gaps_met(*search.abox.marks_met(search.unnamed.probe)))
+
+
+Schedule = Callable[[Workload], Sequence[Outcome]]
+"""Gets the jobs done, and gives their outcomes in the jobs' order."""
+
+
+def in_turn(work: Workload) -> list[Finished]:
+    """In this process, for as long as it takes."""
+    outcomes = []
+    for done, job in enumerate(work.jobs):
+        report(STAGE, done, len(work.jobs))
+        outcomes.append(work.compile(job))
+    return outcomes
+
+
+def probabilities(kb: KnowledgeBase) -> NDArray[np.float64]:
+    """In the order that `Part.rows` refers to."""
+    return np.concatenate([kb.scores.probability, [axiom.probability for axiom in kb.uncertain]])
+
+
+def _content(part: Part) -> object:
+    facts = [("if", fact.statement.axiom) if isinstance(fact, UncertainAxiom) else fact for fact in part.facts]
+    return part.copies[0], [statement.axiom for statement in part.statements], facts, part.families

@@ -1,0 +1,199 @@
+"""Parts come from the cache, run on executors and helpers, and are left behind one by one when over budget."""
+
+import csv
+import json
+import multiprocessing
+import os
+import subprocess
+import sys
+import uuid
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import ExitStack
+from unittest.mock import Mock
+
+import baobab_owl
+import psutil
+import pytest
+import scale_examples
+from baobab_owl.errors import OverBudget
+from baobab_owl.inference.workload import Workload
+from baobab_owl.service import helpers, scheduling, tasks
+from baobab_owl.service.reasoning import Query
+from baobab_owl.service.requests import Source
+from baobab_owl.service.workspace import Attempt, Workspace
+from scale_examples import EASY_POSTERIOR, NS
+from service import ward
+
+AXIOMS = [
+    "SubClassOf(:Flu :Fever) DisjointClasses(:Flu :Cold) DisjointClasses(:Fever :Well) SubClassOf(:Far :Away)",
+    "SubClassOf(:Flu ObjectAllValuesFrom(:met :Exposed)) ObjectPropertyAssertion(:met :cat :dan)",
+    'ClassAssertion(Annotation(<https://ai.unife.it/disponte#probability> "0.3") :Well :dan)',
+]
+SCORES = "individual,class,probability\nann,Flu,0.7\nann,Cold,0.2\nbob,Flu,0.4\ncat,Flu,0.5\ndan,Fever,0.6\n"
+CLASSES = ["Flu", "Fever", "Exposed"]
+
+
+def sources(axioms=AXIOMS, scores=SCORES):
+    return Source("a.ofn", f"Prefix(:=<{NS}>) Ontology({' '.join(axioms)})"), Source("a.csv", scores)
+
+
+def ask(axioms=AXIOMS, scores=SCORES, attempt=None, **options):
+    """In this process, as a new worker would."""
+    ontology, table = sources(axioms, scores)
+    workspace = Workspace()
+    workspace.attempt = attempt or Attempt()
+    return next(Query(ontologies=[ontology], scores=[table], classes=CLASSES, **options).run(workspace))
+
+
+def numbers(result):
+    return pytest.approx([number for row in result.results for number in (row.lower, row.upper)])
+
+
+@pytest.fixture
+def compiled(monkeypatch, tmp_path):
+    """The first individual of each part that is compiled in this process. Every part counts as slow."""
+    names, compile_job = [], Workload.compile
+
+    def counting(work, job):
+        names.append(job.part.copies[0][0].iri.removeprefix(NS))
+        return compile_job(work, job)
+
+    monkeypatch.setenv("BAOBAB_CACHE", str(tmp_path))
+    monkeypatch.setattr(scheduling, "WORTH_STORING_SECONDS", 0)
+    monkeypatch.setattr(Workload, "compile", counting)
+    return names
+
+
+@pytest.mark.parametrize(
+    ("edit", "touched"),
+    [
+        ({"scores": SCORES.replace("0.7", "0.1")}, []),
+        ({"axioms": [each.replace("0.3", "0.9") for each in AXIOMS]}, []),
+        ({"axioms": [*AXIOMS, "SubClassOf(:Away :Gone)"]}, []),
+        ({"axioms": [*AXIOMS, "ClassAssertion(:Well :bob)"]}, ["bob"]),
+        ({"scores": SCORES + "dan,Cold,0.1\n"}, ["cat"]),
+        ({"axioms": [*AXIOMS, "SubClassOf(:Cold :Fever)"]}, ["ann", "bob", "cat"]),
+        ({"unique_names": True}, ["ann", "bob", "cat"]),
+    ],
+)
+def test_an_edit_recompiles_only_the_parts_that_it_touches(compiled, edit, touched):
+    ask()
+    assert sorted(compiled) == ["ann", "bob", "cat"]
+    compiled.clear()
+    result = ask(**edit)
+    assert sorted(compiled) == touched
+    assert numbers(result) == numbers(ask(**edit, cache=False)).expected
+
+
+def test_a_fact_about_a_nominal_touches_the_parts_that_point_at_it(compiled):
+    pointing = [
+        *AXIOMS,
+        "SubClassOf(:Cold ObjectHasValue(:in :town)) SubClassOf(ObjectSomeValuesFrom(:in :Well) :Exposed)",
+    ]
+    ask(pointing)
+    edited = [*pointing, "ClassAssertion(:Well :town)"]
+    assert numbers(ask(edited)) == numbers(ask(edited, cache=False)).expected
+
+
+def test_a_quick_query_starts_no_helper_whatever_its_budget(monkeypatch):
+    monkeypatch.setattr(helpers, "Worker", None)
+    assert ask(timeout=600, memory=4000, cache=False).complete
+
+
+def test_long_work_is_shared_among_the_cores(compiled, monkeypatch):
+    scores = SCORES + "eve,Well,0.5\nfay,Cold,0.5\ngus,Fever,0.5\n"
+    expected = numbers(ask(scores=scores, cache=False))
+    compiled.clear()
+    monkeypatch.setattr(scheduling, "_HELPER_START_SECONDS", -1000)
+    monkeypatch.setattr(scheduling, "_cores", lambda: 2)
+    assert numbers(ask(scores=scores, cache=False)).expected == expected
+    assert len(compiled) < 6
+
+
+def dask_executor(stack):
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    cluster = stack.enter_context(distributed.LocalCluster(**options))
+    return stack.enter_context(distributed.Client(cluster)).get_executor()
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        lambda stack: stack.enter_context(ThreadPoolExecutor(2)),
+        lambda stack: stack.enter_context(ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))),
+        dask_executor,
+    ],
+    ids=["threads", "processes", "dask"],
+)
+def test_parts_run_on_any_executor(start, monkeypatch):
+    ontology, table = sources()
+    with ExitStack() as stack:
+        executor = start(stack)
+        futures, submit = [], executor.submit
+        monkeypatch.setattr(executor, "submit", lambda *job: futures.append(submit(*job)) or futures[-1])
+        result = baobab_owl.query(ontology, scores=table, classes=CLASSES, executor=executor, cache=False)
+        head, blocks = baobab_owl.query_blocks(ontology, scores=table, executor=executor, cache=False)
+    assert len(futures) == 6
+    assert result.exact and numbers(result) == numbers(ask()).expected
+    assert head.log_mass == pytest.approx(result.log_mass) and len(list(blocks)) == 4
+
+
+def test_an_executor_that_never_answers_leaves_ranges(monkeypatch):
+    ontology, table = sources()
+    futures = []
+    with ThreadPoolExecutor() as idle:
+        monkeypatch.setattr(idle, "submit", lambda *job: futures.append(Future()) or futures[-1])
+        result = baobab_owl.query(ontology, scores=table, classes=CLASSES, executor=idle, cache=False, timeout=10)
+    assert not result.complete and all(future.cancelled() for future in futures)
+    assert [number for row in result.results for number in (row.lower_min, row.upper_max)] == numbers(ask())
+
+
+def command(*words):
+    """The finished command, and whether any process that it started is left."""
+    mark = uuid.uuid4().hex
+    line = [sys.executable, "-m", "baobab_owl", "query", *words]
+    done = subprocess.run(line, capture_output=True, text=True, env=os.environ | {"BAOBAB_TEST": mark}, timeout=200)
+    processes = psutil.process_iter(["environ"])
+    left = [each for each in processes if (each.info["environ"] or {}).get("BAOBAB_TEST") == mark]
+    assert not psutil.wait_procs(left, 5)[1]
+    return done
+
+
+def test_over_the_time_limit_the_other_parts_are_answered(tmp_path):
+    ontology, scores = scale_examples.write(tmp_path)
+    words = ontology, "--scores", scores, "--individual", "ann", "--individual", "n0", "--class", "Red"
+    done = command(*words, "--timeout", "15", "--json")
+    answer = json.loads(done.stdout)
+    assert (done.returncode, answer["exact"], answer["complete"]) == (3, False, False)
+    rows = {row["individual"].removeprefix(NS): row for row in answer["results"]}
+    assert rows["ann"]["lower"] == pytest.approx(EASY_POSTERIOR) and "lower_min" not in rows["ann"]
+    assert (rows["n0"]["lower"], rows["n0"]["upper"]) == (0, 1)
+    assert 0.5 < rows["n0"]["lower_min"] <= rows["n0"]["upper_max"] < 0.7
+
+
+def test_a_part_that_is_stuck_in_the_solver_is_left_behind(tmp_path):
+    (tmp_path / "hard.ofn").write_text(ward.pigeonhole())
+    (tmp_path / "bob.csv").write_text("individual,class,probability\nbob,P0H0,0.25\n")
+    done = command(
+        tmp_path / "hard.ofn", "--scores", tmp_path / "bob.csv", "--class", "P0H0", "--timeout", "12", "--csv"
+    )
+    ann, bob = sorted(csv.DictReader(done.stdout.splitlines()), key=lambda row: row["individual"])
+    assert done.returncode == 3 and "Consistency was not decided" in done.stderr
+    assert (float(bob["lower"]), bob["lower_min"]) == (pytest.approx(0.25), "")
+    assert (ann["lower_min"], ann["upper_max"]) == ("0.0", "1.0")
+
+
+def test_over_the_memory_limit_the_other_parts_are_answered_and_no_answer_is_kept(tmp_path, monkeypatch):
+    ontology, scores = scale_examples.write(tmp_path, doubt=0)
+    workspace = Workspace()
+    workspace.attempt = Attempt(careful=True)
+    memory = psutil.Process().memory_info().rss / (1 << 20) / 0.9 + 110
+    request = Query(ontologies=[Source(ontology)], scores=[Source(scores)], classes=["Red"], memory=memory)
+    [result] = workspace.replayed(request, tasks.results)
+    rows = {row.individual.removeprefix(NS): row for row in result.results}
+    assert not result.complete
+    assert (rows["ann"].lower, rows["n0"].lower_min, rows["n0"].upper_max) == pytest.approx((EASY_POSTERIOR, 0.6, 0.6))
+    monkeypatch.setattr(helpers, "Helpers", Mock(side_effect=OverBudget("compiled again")))
+    with pytest.raises(OverBudget, match="compiled again"):
+        next(workspace.replayed(request, tasks.results))
