@@ -44,12 +44,15 @@ class Eliminator:
         for clause in clauses:
             self._add(clause)
         self._resolve(shown, lambda atom, near: 0 if self._is_relay(atom) and counting.isdisjoint(near) else None)
+        self._define(set(shown))
         hubs = {owners(atom)[:1] for atom in counting}
         self.counted = sorted(
-            atom for atom in self._neighbours(counting) - counting - shown if owners(atom) not in hubs
+            atom
+            for atom in self._neighbours(counting) - counting - shown - self.definitions.keys()
+            if owners(atom) not in hubs
         )
         """The helpers that a remaining counter counts. They are compiled like shown atoms, and quantified afterwards."""
-        self._define({*shown, *self.counted})
+        self._define({*shown, *self.counted, *self.definitions})
         self._kept = {*shown, *self.counted, *self.definitions}
         self._resolve(self._kept, partial(self._growth, counting, 0))
         self._gather()

@@ -9,6 +9,7 @@ from baobab_owl.inference.partition import Part, Partition, individuals_in
 from baobab_owl.inference.refutations import new_individual, refutations
 from baobab_owl.inference.results import Cited
 from baobab_owl.inference.solving import Grounded, Solved, Wanted, by_either, by_enumeration, count_worlds
+from baobab_owl.inference.twins import with_representatives
 from baobab_owl.logic import assumptions
 from baobab_owl.logic.abox import ABox, Assertion
 from baobab_owl.logic.clausify import Clausifier
@@ -78,13 +79,13 @@ class Compiler:
         self.partition = Partition(individuals, assertions, scores, kb.uncertain, together)
         self.components = self.partition.components()
         self._base: Part | None = None
-        entangled = (
+        self._entangled = (
             claims
             or self.clausifier.keys
             or self.theory.global_marks
             or m.TOP_OBJECT_PROPERTY in signature | self.theory.roles.numbers.keys()
         )
-        if entangled or (self.shared and not self._detach(assertions, expressions or ())):
+        if self._entangled or (self.shared and not self._detach(assertions, expressions or ())):
             self.join_parts()
 
     def _detach(self, assertions: list[Statement], expressions: Sequence[m.ClassExpression]) -> bool:
@@ -157,7 +158,10 @@ class Compiler:
     ) -> Solved:
         """`clauses` asks for the CNF too."""
         listing = count_worlds(part) <= 2**FEW_FACTS and not clauses
-        grounded = self.ground(part, goals, learned=listing)
+        grounded = plain = self.ground(part, goals, learned=listing)
+        if not listing and not self._unique_names and not self._entangled:
+            atoms = [goal for goal in goals if not isinstance(goal, tuple)]
+            grounded = with_representatives(plain, atoms, partial(self.ground, learned=False), self.unnamed) or plain
         if wanted == "possible":
             grounded.denying = [TRUE] * len(goals)
         if listing:
@@ -167,7 +171,11 @@ class Compiler:
         self._gaps += solved.gaps
         for met, found in zip(self._met, grounded.abox.marks_met(self.unnamed.probe), strict=True):
             met |= found
-        self._note_unique_names(grounded.abox)
+        if grounded is not plain:
+            plain.abox.ground.allow([*plain.variables, *plain.denying])
+            plain.abox.ground.merging = 0
+            plain.abox.ground.close()
+        self._note_unique_names(plain.abox)
         return solved
 
     def _note_unique_names(self, abox: ABox) -> None:
