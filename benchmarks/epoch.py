@@ -16,6 +16,7 @@ EPOCHS = 40
 def main() -> None:
     """The methods take turns, an epoch each, so that a busy machine slows all alike."""
     torch.manual_seed(0)
+    torch.set_num_threads(1)
     task = mnist_sroiq.MnistSroiq(mnist_sroiq.compile_layer(), mnist_sroiq.GROUNDED)
     train, _ = task.draw()
     schedule = replace(task.schedule, epochs=EPOCHS)
@@ -23,12 +24,12 @@ def main() -> None:
     seconds: dict[str, list[float]] = {name: [] for name in runs}
     for _ in range(EPOCHS):
         for name, run in runs.items():
-            started = time.perf_counter()
+            started = time.process_time()
             next(run)
-            seconds[name].append(time.perf_counter() - started)
+            seconds[name].append(time.process_time() - started)
 
-    print(f"Medians of {EPOCHS} epochs; PyTorch threads: {torch.get_num_threads()}\n")
-    print("| Method | Seconds an epoch | Against no circuit |\n|---|---:|---:|")
+    print(f"Medians of {EPOCHS} epochs on one thread\n")
+    print("| Method | CPU seconds an epoch | Against no circuit |\n|---|---:|---:|")
     for name, times in seconds.items():
         ratio = statistics.median(ours / plain for ours, plain in zip(times, seconds[INDEPENDENT], strict=True))
         print(f"| {name} | {statistics.median(times):.3f} | {ratio:.2f}x |")

@@ -16,7 +16,7 @@ def test_the_command_reports_synthetic_pizza_beside_the_paper(tmp_path):
     assert rows["All false"]["named pizza"] == 0.75 and rows["All false"]["joint NLL"] is None
     assert rows["WMC"]["four-way"] >= 0.9 and rows["WMC"]["paper"]["named pizza"] == 0.75
     assert rows["Conditional (ours)"]["four-way"] >= 0.9 and rows["Conditional (ours)"]["violation"] == 0
-    assert rows["Independent"]["four-way"] < 0.7 and rows["Independent"]["std"]["four-way"] > 0
+    assert rows["Independent"]["joint NLL"] > 7 and rows["Independent"]["std"]["joint NLL"] > 0
     assert result["circuits"][0]["models"] == "4"
     with Image.open(result["plots"][0]) as plot:
         assert plot.width > 500

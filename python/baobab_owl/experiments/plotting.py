@@ -69,8 +69,6 @@ def _curves(axes: Axes, task: Task, groups: list[list[Run]]) -> None:
         colour = _STYLES[group[0].method][0]
         axes.plot(epochs, curves.mean(0), color=colour)
         axes.fill_between(epochs, curves.amin(0), curves.amax(0), color=colour, alpha=0.15, linewidth=0)
-    if task.headline == "joint NLL":
-        axes.set_yscale("log")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(title=f"{task.regime}: learning", xlabel="epoch", ylabel=task.headline)
 
