@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 import msgspec
 
 from baobab_owl.errors import InputError, Location
-from baobab_owl.service.explain import Limit
+from baobab_owl.service.explain import Limit, premises
 from baobab_owl.service.reasoning import named_classes
 from baobab_owl.service.requests import Selection
 from baobab_owl.service.workspace import Workspace, chosen_atoms, chosen_individuals
@@ -29,11 +29,10 @@ class AboutCompletions(Selection, kw_only=True):
         kb = workspace.knowledge_base(self)
         named_classes(self, kb)
         from baobab_owl.inference.completions import Completions
-        from baobab_owl.inference.explain.premises import Premises
 
         if (individuals := chosen_individuals(self, kb)) and (len(kb.scores) or kb.uncertain):
-            premises = Premises(kb)
-            kb = premises.part(individuals) if premises.consistent and not premises.doubts else kb
+            whole = premises(self, workspace)
+            kb = whole.part(individuals) if whole.consistent and not whole.doubts else kb
         return Completions(kb, chosen_atoms(self, kb))
 
 

@@ -9,16 +9,32 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 import msgspec
 
 from baobab_owl.errors import InputError, Location
-from baobab_owl.service.requests import Selection
+from baobab_owl.service.requests import Question, Request, Selection, Source
 from baobab_owl.service.workspace import Workspace, chosen_classes, chosen_individuals
 
 if TYPE_CHECKING:
     from baobab_owl.inference.explain import results
     from baobab_owl.inference.explain.answers import Why
+    from baobab_owl.inference.explain.premises import Premises
     from baobab_owl.owl import model as m
     from baobab_owl.owl.knowledge import KnowledgeBase
 
 Limit = Annotated[int, msgspec.Meta(ge=0, le=1 << 31)]
+
+
+_last: list[tuple[object, Premises]] = []
+
+
+def premises(question: Selection, workspace: Workspace) -> Premises:
+    """One "why?" follows another, so the worker keeps what it prepared for the last knowledge base."""
+    from baobab_owl.inference.explain.premises import Premises
+
+    fields = (Question if question.default_prior is None else Selection).__struct_fields__
+    values = [getattr(question, field) for field in fields if field not in Request.__struct_fields__]
+    key = workspace.ontology(question), msgspec.to_builtins(values, enc_hook=Source.fingerprint)
+    if not _last or _last[0][0] != key:
+        _last[:] = [(key, Premises(workspace.knowledge_base(question)))]
+    return _last[0][1]
 
 
 class AboutStatement(Selection, kw_only=True):
@@ -34,9 +50,8 @@ class AboutStatement(Selection, kw_only=True):
         if statement is None and needs_statement:
             raise InputError("name a statement: --axiom, or --individual with --class")
         from baobab_owl.inference.explain.answers import Why
-        from baobab_owl.inference.explain.premises import Premises
 
-        return Why(Premises(kb), statement, self.limit)
+        return Why(premises(self, workspace), statement, self.limit)
 
     def _statement(self, kb: KnowledgeBase) -> list[m.Axiom] | None:
         from baobab_owl.owl import model as m

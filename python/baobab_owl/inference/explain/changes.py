@@ -1,18 +1,18 @@
 """The smallest changes to what is certain: what to add so that a statement follows, and what to remove so that not."""
 
 import random
-from collections.abc import Iterator, Sequence
-from itertools import chain, product
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, permutations, product
 
 from baobab_owl.inference.explain.answers import Why
 from baobab_owl.inference.explain.entailment import Entailment, ways_to_fail
 from baobab_owl.inference.explain.premises import Premise, neighbours, reach
 from baobab_owl.inference.explain.results import CitedPremise, MissingResult, Proposals, RepairsResult
 from baobab_owl.inference.explain.subsets import minimised, smallest_first
+from baobab_owl.inference.oracle import Oracle
 from baobab_owl.inference.partition import individuals_in
-from baobab_owl.inference.refutations import new_individual
+from baobab_owl.inference.refutations import new_individual, rolled_up
 from baobab_owl.logic.abox import Assertion
-from baobab_owl.logic.modules import ModuleIndex
 from baobab_owl.owl import model as m
 from baobab_owl.owl.ontology import Statement
 from baobab_owl.progress import report
@@ -27,18 +27,20 @@ def repairs(why: Why) -> Iterator[RepairsResult]:
     premises, ways = why.premises, ways_to_fail(why.statement)
     needless = why.statement is None and premises.consistent
     entailment = Entailment([] if needless else premises.relevant(list(chain(*ways)), certain=True), ways)
-    everything = range(len(entailment.premises))
+    everything, suspects = range(len(entailment.premises)), set[int]()
 
     def untouched(removed: list[int]) -> list[int] | None:
         report("Finding repairs")
-        core = entailment.proof(sorted(set(everything).difference(removed)))
-        return core and minimised(core, entailment.proof)
+        core = entailment.proof_among_most(sorted(set(everything).difference(removed)), suspects)
+        core = core and minimised(core, entailment.proof)
+        suspects.update(core or ())
+        return core
 
     entailed = entailment.proof(everything) is not None
     cited = ([premises.cite(entailment.premises[each]) for each in repair] for repair in smallest_first(untouched))
     for found, exhausted in why.growing(cited if entailed else ()):
         notes = ["The statement is true by itself, so no removal undoes it."] if entailed and not found else []
-        head = why.head(premises.inexact(entailment.oracle.inexact, entailment.premises), notes, exhausted=exhausted)
+        head = why.head(premises.inexact(entailment.gaps, entailment.premises), notes, exhausted=exhausted)
         yield RepairsResult(**head, entailed=entailed, repairs=found)
 
 
@@ -54,20 +56,28 @@ def missing(why: Why, propose: Proposals | None = None) -> Iterator[MissingResul
     if not premises.consistent or Entailment([], ways, own).proof([]) is not None:
         yield MissingResult(**why.head(), entailed=True, additions=[])
         return
-    propose = propose or ("assertions" if all(isinstance(axiom, Assertion) for axiom in statement) else "subsumptions")
-    candidates, whole = _candidates(why, goal, propose)
-    background = premises.relevant([*goal, *candidates], certain=True, everyone=propose != "assertions")
-    proposed = [Premise(Statement(axiom), "proposed") for axiom in candidates]
     inhabited: list[m.Axiom] = [
         m.ClassAssertion(axiom.sub, new_individual())
         for axiom in statement
         if isinstance(axiom, m.SubClassOf) and axiom.sup != m.NOTHING
     ]
+    holding = [*rolled_up(statement), *inhabited]
+    general = not all(isinstance(axiom, Assertion) for axiom in statement)
+    opposed = premises.relevant(holding, certain=True, everyone=general)
+    if Oracle([*holding, *(each.axiom for each in opposed)], []).clash([]) is not None:
+        empty = ", unless the class on its left is empty" if inhabited else ""
+        notes = [f"The statement contradicts what is certain{empty}, so no addition can help."]
+        yield MissingResult(**why.head(notes=notes), entailed=False, additions=[])
+        return
+    propose = propose or ("subsumptions" if general else "assertions")
+    candidates, whole = _candidates(why, propose)
+    background = premises.relevant([*goal, *inhabited, *candidates], certain=True, everyone=propose != "assertions")
+    proposed = [Premise(Statement(axiom), "proposed") for axiom in candidates]
     entailment, absurdity = (Entailment(proposed, each, background) for each in (ways, [inhabited]))
     notes = [] if whole else [f"Only the {len(candidates):,} candidates with the nearest names were considered."]
 
     def result(found: list[list[CitedPremise]], exhausted: bool) -> MissingResult:
-        inexact = premises.inexact([*entailment.oracle.inexact, *absurdity.oracle.inexact], background)
+        inexact = premises.inexact([*entailment.gaps, *absurdity.gaps], background)
         return MissingResult(**why.head(inexact, notes, exhausted=exhausted and whole), entailed=False, additions=found)
 
     yield result([], False)
@@ -101,18 +111,28 @@ def _sufficient(entailment: Entailment) -> Iterator[list[int]]:
     yield from smallest_first(lacks)
 
 
-def _candidates(why: Why, goal: list[m.Axiom], propose: Proposals) -> tuple[list[m.Axiom], bool]:
+def _candidates(why: Why, propose: Proposals) -> tuple[list[m.Axiom], bool]:
     """What may be proposed, nearest first, and whether that is every assertion or subsumption over the names."""
     kb, statement = why.premises.kb, why.statement or ()
-    axioms = [each.axiom for each in kb.certain]
-    links = neighbours(_by_iri(m.signature([axiom])) for axiom in axioms if not isinstance(axiom, Assertion))
+    axioms = [each.axiom for each in kb.certain if not isinstance(each.axiom, Assertion | m.DisjointClasses)]
+    inclusions = [pair for axiom in axioms for pair in _inclusions(axiom)]
+    mentions = neighbours(_names([axiom]) for axiom in axioms)
+
+    def nearest(nodes: Sequence[m.Node], steps: Iterable[tuple[m.Node, m.Node]]) -> list[m.Entity]:
+        """First the names that these steps lead to, then those that share axioms with them, then all others."""
+        onward: dict[m.Entity, list[Collection[m.Entity]]] = {}
+        for start, end in steps:
+            if isinstance(start, m.Entity):
+                onward.setdefault(start, []).append(_names([end]))
+        return list(dict.fromkeys([*reach(reach(_names(nodes), onward), mentions), *_names(kb.ontology.signature)]))
+
     wanted = [each.sup if isinstance(each, m.SubClassOf) else each for each in statement]
-    nearest = dict.fromkeys([*reach(_by_iri(m.signature(wanted)), links), *_by_iri(kb.ontology.signature)])
-    classes = [each for each in nearest if isinstance(each, m.Class) and not each.iri.startswith(m.OWL)]
+    helpful = nearest(wanted, ((sup, sub) for sub, sup in inclusions))
+    classes = [each for each in helpful if isinstance(each, m.Class)]
     found: list[m.Axiom] = []
     whole = True
     if propose != "subsumptions":
-        properties = [each for each in nearest if isinstance(each, m.ObjectProperty) and not each.iri.startswith(m.OWL)]
+        properties = [each for each in helpful if isinstance(each, m.ObjectProperty)]
         linked = reach(chain.from_iterable(map(individuals_in, statement)), why.premises.links)
         individuals = [
             each for each in dict.fromkeys([*linked, *kb.individuals]) if isinstance(each, m.NamedIndividual)
@@ -124,22 +144,25 @@ def _candidates(why: Why, goal: list[m.Axiom], propose: Proposals) -> tuple[list
             found += (m.ObjectPropertyAssertion(property, subject, target) for property, target in pairs)
     if propose != "assertions":
         whole &= len(classes) <= SUBCLASSES
-        carried = dict.fromkeys([*_carried(axioms, statement, goal), *classes])
-        found += (
-            m.SubClassOf(sub, sup)
-            for sup, sub in product(classes[:SUPERCLASSES], list(carried)[:SUBCLASSES])
-            if sub != sup
-        )
+        named = set(chain.from_iterable(map(individuals_in, statement)))
+        start: list[m.Node] = [each.sub for each in statement if isinstance(each, m.SubClassOf)]
+        start += (each.axiom for each in kb.certain if named and not named.isdisjoint(individuals_in(each.axiom)))
+        carried = [each for each in nearest(start or statement, inclusions) if isinstance(each, m.Class)]
+        found += (m.SubClassOf(a, b) for b, a in product(classes[:SUPERCLASSES], carried[:SUBCLASSES]) if a != b)
     return [axiom for axiom in found if axiom not in statement], whole
 
 
-def _carried(axioms: list[m.Axiom], statement: Sequence[m.Axiom], goal: list[m.Axiom]) -> list[m.Class]:
-    """The classes that a counterexample's elements may have to be in, nearest first."""
-    subjects = [each.sub for each in statement if isinstance(each, m.SubClassOf)] or goal
-    start = _by_iri(m.signature(subjects))
-    module = (_by_iri(m.signature([axioms[position]])) for position in ModuleIndex(axioms).bottom(start))
-    return [each for each in reach(start, neighbours(module)) if isinstance(each, m.Class) and each != m.NOTHING]
+def _inclusions(axiom: m.Axiom) -> Iterator[tuple[m.Node, m.Node]]:
+    match axiom:
+        case m.SubClassOf(sub, sup) | m.SubObjectPropertyOf(sub, sup):
+            yield sub, sup
+        case m.ObjectPropertyDomain(property, expression) | m.ObjectPropertyRange(property, expression):
+            yield property, expression
+        case m.EquivalentClasses(operands):
+            yield from permutations(operands, 2)
+        case m.DisjointUnion(union, operands):
+            yield from ((operand, union) for operand in operands)
 
 
-def _by_iri(entities: set[m.Entity]) -> list[m.Entity]:
-    return sorted(entities - {m.THING}, key=lambda entity: entity.iri)
+def _names(nodes: Iterable[m.Node]) -> list[m.Entity]:
+    return sorted((each for each in m.signature(nodes) if not each.iri.startswith(m.OWL)), key=lambda each: each.iri)

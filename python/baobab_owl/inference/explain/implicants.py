@@ -58,31 +58,37 @@ def _facts(why: Why) -> Facts:
 
 
 def _forcing(facts: Facts, holding: int, failing: int) -> Iterator[list[int]]:
-    """Take a world that holds and has no known implicant in it, and drop what it can spare, the least likely first."""
-    candidates, failures = Clauses(), Clauses()
-    world, counterexample = facts.some_world(candidates, holding), failures.new(len(facts.scores))
-    failures.require(facts.circuit, failing, counterexample)
-    literal_of = {
-        sign * variable: sign * number for number, variable in enumerate(counterexample, 1) for sign in (1, -1)
-    }
-    likelihood = {sign * n: p if sign > 0 else 1 - p for n, p in enumerate(_posteriors(facts), 1) for sign in (1, -1)}
+    """Take a set that forces it and has no known implicant in it, and drop what it can spare, least likely first."""
+    posteriors = enumerate(_posteriors(facts), 1)
+    likelihood = {sign * number: p if sign > 0 else 1 - p for number, p in posteriors for sign in (1, -1)}
+    literals = sorted(likelihood, key=likelihood.__getitem__)
 
-    def among(variables: list[int], literal: int) -> int:
-        return variables[literal - 1] if literal > 0 else -variables[-literal - 1]
+    sets, failures = Clauses(), Clauses()
+    world = _by_literal(facts.some_world(sets, holding))
+    stated = dict(zip(literals, sets.new(len(literals)), strict=True))
+    sets.sat.append_formula([[-stated[literal], world[literal]] for literal in literals])
+    sets.sat.set_phases([stated[literal] for literal in literals if likelihood[literal] >= 0.5])
+    sets.exclude(facts.circuit, failing, [(stated[n], stated[-n]) for n in range(1, len(facts.scores) + 1)])
+    failures.require(facts.circuit, failing, variables := failures.new(len(facts.scores)))
+    counterexample = _by_literal(variables)
+    literal_of = {variable: literal for literal, variable in counterexample.items()}
 
-    def proof(literals: list[int]) -> list[int] | None:
-        if failures.sat.solve([among(counterexample, literal) for literal in literals]):
+    def proof(chosen: list[int]) -> list[int] | None:
+        if failures.sat.solve([counterexample[literal] for literal in reversed(chosen)]):
             return None
         return [literal_of[each] for each in failures.sat.get_core() or ()]
 
     found = 0
-    while candidates.sat.solve():
+    while sets.sat.solve():
         report("Finding implicants", found := found + 1)
-        model = candidates.sat.get_model()
-        literals = [number if model[variable - 1] > 0 else -number for number, variable in enumerate(world, 1)]
-        implicant = minimised(sorted(literals, key=likelihood.__getitem__), proof)
+        model = sets.sat.get_model()
+        implicant = minimised([literal for literal in literals if model[stated[literal] - 1] > 0], proof)
         yield sorted(implicant, key=abs)
-        candidates.sat.add_clause([-among(world, literal) for literal in implicant])
+        sets.sat.add_clause([-stated[literal] for literal in implicant])
+
+
+def _by_literal(variables: list[int]) -> dict[int, int]:
+    return {sign * number: sign * variable for number, variable in enumerate(variables, 1) for sign in (1, -1)}
 
 
 def _posteriors(facts: Facts) -> list[float]:

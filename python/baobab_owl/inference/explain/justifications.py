@@ -24,21 +24,51 @@ WORLDS_TRIED = 8
 
 
 class Justifications:
-    """Iterating finds them one by one, those that need nothing uncertain first. None stands for the inconsistency."""
+    """Iterating finds them one by one. None stands for the inconsistency."""
 
     def __init__(self, premises: Premises, statement: Sequence[m.Axiom] | None) -> None:
-        self._all = premises
-        ways = ways_to_fail(statement)
-        self._goal = list(chain(*ways))
-        certain = statement is None or not premises.consistent
-        relevant = [] if statement is None and premises.consistent else premises.relevant(self._goal, certain=certain)
-        self._entailment = Entailment(relevant, ways)
-        self._premises = self._entailment.premises
+        self._all, self._statement = premises, statement
+        self._search: _Search | None = None
+
+    def __iter__(self) -> Iterator[Justification]:
+        """Nominals draw the whole ABox into a module, so what can be had without it comes first."""
+        premises, ways = self._all, ways_to_fail(self._statement)
+        if self._statement is None and premises.consistent:
+            return
+        goal, certain = list(chain(*ways)), not premises.consistent
+        few, lossless = premises.nameless(goal) or ([], False)
+        whole = few if lossless else premises.relevant(goal, certain=certain)
+        known: list[list[Premise]] = []
+        for relevant in (few, whole) if 0 < 2 * len(few) < len(whole) else (whole,):
+            self._search = _Search(premises, Entailment(relevant, ways), known)
+            yield from self._search
+
+    @property
+    def inexact(self) -> list[Cited]:
+        """Why a justification may have been missed, or not be minimal."""
+        return self._search.inexact if self._search else self._all.doubts
+
+
+class _Search:
+    """The justifications among some premises. Those that need nothing uncertain come first."""
+
+    def __init__(self, premises: Premises, entailment: Entailment, known: list[list[Premise]]) -> None:
+        """Those that are `known` are passed over, and new ones join them."""
+        self._all, self._entailment, self._known = premises, entailment, known
+        self._goal = list(chain(*entailment.ways))
+        self._premises = entailment.premises
         self._unexplored = Unexplored(len(self._premises))
         self._facts: Facts | None = None
         self._inexact: list[Cited] = []
         self._cite = cache(premises.cite)
-        self._found = 0
+        positions = {id(each): position for position, each in enumerate(self._premises)}
+        self._suspects = {position for position, each in enumerate(self._premises) if each.probability < 1}
+        for found in known:
+            self._record([positions[id(each)] for each in found])
+
+    def _record(self, justification: list[int]) -> None:
+        self._unexplored.suffices(justification)
+        self._suspects.update(justification)
 
     def __iter__(self) -> Iterator[Justification]:
         uncertain = [position for position, each in enumerate(self._premises) if each.probability < 1]
@@ -60,19 +90,18 @@ class Justifications:
 
     @property
     def inexact(self) -> list[Cited]:
-        """Why a justification may have been missed, or not be minimal."""
-        return self._all.inexact(self._entailment.oracle.inexact, self._premises, self._inexact)
+        return self._all.inexact(self._entailment.gaps, self._premises, self._inexact)
 
     def _explore(self, seed: list[int]) -> Iterator[Justification]:
-        report("Finding justifications", self._found)
+        report("Finding justifications", len(self._known))
         unexplored, proof = self._unexplored, self._entailment.proof
-        core = proof(seed)
+        core = self._entailment.proof_among_most(seed, self._suspects)
         if core is None:
             unexplored.falls_short(seed)
             return
         core = minimised(core, lambda rest: None if unexplored.is_short(rest) else proof(rest))
-        unexplored.suffices(core)
-        self._found += 1
+        self._record(core)
+        self._known.append([self._premises[position] for position in core])
         premises = _in_reading_order(self._entailment.spelled_out(core), self._goal)
         probability = self._facts.probability(premises) if self._facts else 1.0 if self._all.consistent else None
         yield Justification(list(map(self._cite, premises)), probability)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, S
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -61,7 +61,8 @@ class Premises:
         self._general = [each for each in stated if not isinstance(each.axiom, Assertion)]
         self._assertions = [each for each in stated if isinstance(each.axiom, Assertion)]
         self._index = ModuleIndex([each.axiom for each in self._general])
-        self._entangled = any(_entangles(each.axiom) for each in stated)
+        self._universal = m.TOP_OBJECT_PROPERTY in m.signature(each.axiom for each in stated)
+        self._entangled = self._universal or any(_entangles(each.axiom) for each in self._general)
         scores, edges = kb.scores, np.flatnonzero(kb.scores.object >= 0)
         ends = zip(scores.subject[edges].tolist(), scores.object[edges].tolist(), strict=True)
         scored = ((scores.individuals[subject], scores.individuals[target]) for subject, target in ends)
@@ -102,17 +103,32 @@ class Premises:
         report("Finding the relevant axioms")
         members = None if everyone or self._entangled else set(reach(seeds, self.links))
         found = [*_about(self._assertions, members), *self._scored(members, families=certain)]
-        signature = m.signature(goal)
-        bottom = self._index.bottom(signature | m.signature(each.axiom for each in found))
-        found = [*(self._general[position] for position in bottom), *found]
-        found = _module([each for each in found if (each.probability == 1 if certain else each.probability)], signature)
+        bottom = self._index.bottom(m.signature([*goal, *(each.axiom for each in found)]))
+        found = _module(_possible([*(self._general[position] for position in bottom), *found], certain), goal)
         if not everyone and self._entangled and not any(_entangles(each.axiom) for each in found):
-            members = set(reach(seeds, neighbours(_links(found))))
-            found = _module(list(_about(found, members)), signature)
-        distinct: dict[object, Premise] = {}
-        for each in found:
-            distinct.setdefault((m.unordered(each.axiom), each.kind == "uncertain" and id(each), each.fact), each)
-        return list(distinct.values())
+            found = _module(list(_about(found, set(reach(seeds, neighbours(_links(found)))))), goal)
+        return _distinct(found)
+
+    def nameless(self, goal: Sequence[m.Axiom], *, certain: bool = False) -> tuple[list[Premise], bool] | None:
+        """For a goal that names nobody: the module if each nominal were a class, and whether that loses nothing.
+
+        If the module has no nominal, its model can stand beside a model of the whole, consistent ontology.
+        """
+        if not self._entangled or not self.consistent or self._universal or any(map(_entangles_all, goal)):
+            return None
+        if any(isinstance(entity, m.NamedIndividual) for entity in m.signature(goal)):
+            return None
+        axioms, index = self._without_nominals
+        near = index.bottom(m.signature(goal))
+        kept = ModuleIndex([*(axioms[position] for position in near), *goal]).bottom(())
+        found = _possible([self._general[near[position]] for position in kept if position < len(near)], certain)
+        lossless = not any(_entangles(each.axiom) for each in found)
+        return _distinct(_module(found, goal)), lossless
+
+    @cached_property
+    def _without_nominals(self) -> tuple[list[m.Axiom], ModuleIndex]:
+        axioms = [_nominals_as_classes(each.axiom) for each in self._general]
+        return axioms, ModuleIndex(axioms)
 
     def part(self, individuals: Iterable[m.Individual], goal: Sequence[m.Axiom] = ()) -> KnowledgeBase:
         """The knowledge base without the assertions and scores that are independent of these individuals."""
@@ -222,8 +238,33 @@ def _about(premises: Iterable[Premise], members: Collection[m.Individual] | None
             yield each
 
 
-def _module(premises: list[Premise], signature: set[m.Entity]) -> list[Premise]:
-    return [premises[position] for position in ModuleIndex([each.axiom for each in premises]).star(signature)]
+def _possible(premises: list[Premise], certain: bool) -> list[Premise]:
+    return [each for each in premises if (each.probability == 1 if certain else each.probability > 0)]
+
+
+def _module(premises: list[Premise], goal: Sequence[m.Axiom]) -> list[Premise]:
+    """Only consistency must be kept, so the goal counts as axioms and no name is held fixed."""
+    module = ModuleIndex([*(each.axiom for each in premises), *goal]).star(())
+    return [premises[position] for position in module if position < len(premises)]
+
+
+def _distinct(premises: list[Premise]) -> list[Premise]:
+    """An ontology is a set, but each probability on an axiom is a reason of its own."""
+    found: dict[object, Premise] = {}
+    for each in premises:
+        found.setdefault((m.unordered(each.axiom), each.kind == "uncertain" and id(each), each.fact), each)
+    return list(found.values())
+
+
+def _nominals_as_classes(item: Any) -> Any:
+    match item:
+        case m.ObjectOneOf(individuals):
+            return m.ObjectUnionOf(tuple(m.Class(repr(each)) for each in individuals))
+        case m.ObjectHasValue(property, value):
+            return m.ObjectSomeValuesFrom(property, m.Class(repr(value)))
+        case m.Node() if not isinstance(item, m.Entity):
+            return type(item)(*map(_nominals_as_classes, msgspec.structs.astuple(item)))
+    return tuple(map(_nominals_as_classes, item)) if isinstance(item, tuple) else item
 
 
 def _entangles(axiom: m.Axiom) -> bool:

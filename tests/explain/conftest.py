@@ -1,0 +1,3 @@
+from reference.conftest import hermit
+
+__all__ = ["hermit"]
