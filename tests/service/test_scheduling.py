@@ -144,7 +144,7 @@ def test_an_executor_that_never_answers_leaves_ranges(monkeypatch):
     futures = []
     with ThreadPoolExecutor() as idle:
         monkeypatch.setattr(idle, "submit", lambda *job: futures.append(Future()) or futures[-1])
-        result = baobab_owl.query(ontology, scores=table, classes=CLASSES, executor=idle, cache=False, timeout=10)
+        result = baobab_owl.query(ontology, scores=table, classes=CLASSES, executor=idle, cache=False, timeout=8)
     assert not result.complete and all(future.cancelled() for future in futures)
     assert [number for row in result.results for number in (row.lower_min, row.upper_max)] == numbers(ask())
 

@@ -36,6 +36,11 @@ class Bounds:
         """(copies, facts): where each variable's probability is."""
         self.in_family = np.zeros(len(job.part.facts), np.bool_)
         self.in_family[list(chain.from_iterable(job.part.families))] = True
+        self._permitted = first_root(self.circuit)
+        pairs: dict[tuple[int, int], int] = {}
+        self._pair = [pairs.setdefault(pair, len(pairs)) for pair in zip(*self.roots[:2].tolist(), strict=True)]
+        self._pairs = np.array(list(pairs), np.intp).reshape(-1, 2).T
+        """The distinct pairs of an entailing and a doubting root. Many goals share one."""
 
     def _weights(self, probabilities: Floats, copies: slice) -> tuple[Floats, float]:
         """A family's class weighs s when true and 1 when false, which is s / (1 + s) and 1 / (1 + s) times 1 + s."""
@@ -46,15 +51,14 @@ class Bounds:
 
     def log_mass(self, probabilities: Floats) -> float:
         weights, log_factor = self._weights(probabilities, slice(None))
-        return float(log_counts(first_root(self.circuit), weights).sum()) + log_factor
+        return float(log_counts(self._permitted, weights).sum()) + log_factor
 
     def evaluate(self, probabilities: Floats, copies: slice = slice(None)) -> tuple[Floats, Floats, None]:
         """The lower and upper bounds, each (copies, goals). A lower bound is 1 only if no world of weight doubts it."""
         counts = log_counts(self.circuit, self._weights(probabilities, copies)[0])
-        pairs, where = np.unique(self.roots[:2], axis=1, return_inverse=True)
-        entailing, doubting = counts[:, pairs[0]], counts[:, pairs[1]]
+        entailing, doubting = counts[:, self._pairs[0]], counts[:, self._pairs[1]]
         lower = np.exp(entailing - np.logaddexp(entailing, doubting))
-        lower = np.where(doubting > -np.inf, np.minimum(lower, np.nextafter(1, 0)), 1.0)[:, where]
+        lower = np.where(doubting > -np.inf, np.minimum(lower, np.nextafter(1, 0)), 1.0)[:, self._pair]
         upper = np.minimum(np.exp(counts - counts[:, :1]), 1.0)[:, self.roots[2]]
         return lower, np.where(self.roots[0] == self.roots[2], lower, np.maximum(upper, lower)), None
 

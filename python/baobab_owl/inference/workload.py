@@ -116,16 +116,17 @@ class Workload:
     def narrow(self, indexes: Sequence[int]) -> Iterator[tuple[int, int, Estimate]]:
         """Yield (job, copy, estimate) for these jobs in turn, each estimate better than the copy's last."""
         room = _OPEN_CUBES // sum(min(len(self.jobs[index].part.rows), _SEARCHED_COPIES) for index in indexes) + 100
-        turns = deque((index, self._narrow(self.jobs[index], room)) for index in indexes)
+        weights = probabilities(self.kb)
+        turns = deque((index, self._narrow(self.jobs[index], weights, room)) for index in indexes)
         while turns:
             index, estimates = turns.popleft()
             if found := next(estimates, None):
                 yield index, *found
                 turns.append((index, estimates))
 
-    def _narrow(self, job: Job, room: int) -> Iterator[tuple[int, Estimate]]:
+    def _narrow(self, job: Job, weights: NDArray[np.float64], room: int) -> Iterator[tuple[int, Estimate]]:
         grounded = self.compiler.ground(job.part, self.goals(job))
-        search, weights = Search(grounded.abox, self.compiler.unnamed), probabilities(self.kb)
+        search = Search(grounded.abox, self.compiler.unnamed)
         is_exact = partial(self._is_exact, search)
         waiting = deque(enumerate(job.part.rows))
         turns: deque[tuple[int, Narrowing, float]] = deque()

@@ -19,6 +19,8 @@ from baobab_owl.service.workspace import Attempt
 WORTH_STORING_SECONDS = 0.02
 _TRIAL_SHARE = 0.2
 """Of the time limit."""
+_SHORTEST_SHARED_SECONDS = 2.5
+"""A time limit up to this leaves no time to start again."""
 _WRITING_SHARE, _WRITING_SECONDS = 0.08, 0.3
 """What is kept back from the time limit for evaluating and writing the answer."""
 _HELPER_START_SECONDS = 1.0
@@ -43,7 +45,7 @@ class Board:
     def __init__(self, question: Question, attempt: Attempt, work: Workload, anytime: bool) -> None:
         self.question, self.attempt, self.work, self.anytime = question, attempt, work, anytime
         limit = question.timeout if question.timeout and (anytime or attempt.executor) else math.inf
-        self.trial = limit * _TRIAL_SHARE
+        self.trial = max(limit * _TRIAL_SHARE, _HELPER_START_SECONDS) if limit > _SHORTEST_SHARED_SECONDS else math.inf
         self.deadline = attempt.started + limit * (1 - _WRITING_SHARE) - _WRITING_SECONDS
         self.cores = 1 if question.memory else min(_cores(), _MOST_HELPERS)
         self._keys = [cache.key("part", work.content(job)) for job in work.jobs] if question.cache else []
