@@ -31,32 +31,44 @@ PRODUCT = 600
 
 
 class Eliminator:
-    def __init__(self, clauses: Iterable[Clause], shown: Set[int], counting: Set[int], owners: Owners) -> None:
-        """A counter, made of `counting` atoms, goes without a trace or stays whole."""
+    def __init__(
+        self, clauses: Iterable[Clause], shown: Set[int], asked: Iterable[int], counting: Set[int], owners: Owners
+    ) -> None:
+        """`asked` are the literals that will be assumed later. `counting` are the atoms that make up counters."""
         self.clauses: dict[Clause, None] = {}
         self.removed: dict[int, list[Clause]] = {}
         """For each literal of an eliminated atom, the clauses that it was in at that moment."""
         self.definitions: dict[int, list[Clause]] = {}
-        """An atom is false exactly if these clauses hold. They have only shown, counted and earlier defined atoms."""
+        """A literal is false exactly if these clauses hold. They have only shown, counted and earlier defined atoms."""
         self._owners = owners
-        self._gathered: set[int] = set()
+        self._summaries = set(counting)
+        """Atoms that say something of all of a hub's neighbours, and count as the hub's own."""
         self._occurs: defaultdict[int, dict[Clause, None]] = defaultdict(dict)
         for clause in clauses:
             self._add(clause)
         self._resolve(shown, lambda atom, near: 0 if self._is_relay(atom) and counting.isdisjoint(near) else None)
-        self._define(set(shown))
-        hubs = {owners(atom)[:1] for atom in counting}
-        self.counted = sorted(
-            atom
-            for atom in self._neighbours(counting) - counting - shown - self.definitions.keys()
-            if owners(atom) not in hubs
-        )
-        """The helpers that a remaining counter counts. They are compiled like shown atoms, and quantified afterwards."""
-        self._define({*shown, *self.counted, *self.definitions})
-        self._kept = {*shown, *self.counted, *self.definitions}
+        self._hubs = {owners(atom)[:1] for atom in counting}
+        self._demanded = self._reached_from(asked)
+        self._kept = set(shown)
+        self._define()
+        inputs = self._neighbours(counting - self._kept) - counting - self._kept
+        self.counted = sorted(atom for atom in inputs if owners(atom) not in self._hubs)
+        """The helpers that a remaining counter counts. They are compiled like shown atoms, and then quantified."""
+        self._kept.update(self.counted)
+        self._define()
         self._resolve(self._kept, partial(self._growth, counting, 0))
         self._gather()
         self._resolve(self._kept, partial(self._growth, counting, LOCAL_GROWTH))
+
+    def _reached_from(self, literals: Iterable[int]) -> set[int]:
+        """The literals that these may need, through the clauses removed so far."""
+        reached = set(literals)
+        stack = list(reached)
+        while stack:
+            needed = frozenset[int]().union(*self.removed.get(-(literal := stack.pop()), ())) - {-literal} - reached
+            reached |= needed
+            stack += needed
+        return reached
 
     def _growth(self, counting: Set[int], local: int, atom: int, neighbours: set[int]) -> int | None:
         if not counting.isdisjoint(neighbours - self._kept):
@@ -64,7 +76,7 @@ class Eliminator:
         return local if local and not any(self._is_foreign(atom, other) for other in neighbours) else 0
 
     def _is_foreign(self, atom: int, other: int) -> bool:
-        return other not in self._gathered and set(self._owners(atom)).isdisjoint(self._owners(other))
+        return other not in self._summaries and not set(self._owners(atom)).issuperset(self._owners(other))
 
     def _gather(self) -> None:
         """Name what an individual's neighbours say of one of its helpers, so that the helper's clauses are its own."""
@@ -78,7 +90,7 @@ class Eliminator:
                 if len(rays) > 1:
                     name += 1
                     self.definitions[name] = rays
-                    self._gathered.add(name)
+                    self._summaries.add(name)
                     kept.add(name)
                     for rest in rays:
                         self._remove(rest | {literal})
@@ -105,22 +117,34 @@ class Eliminator:
         for literal in clause:
             del self._occurs[literal][clause]
 
-    def _define(self, known: set[int]) -> None:
+    def _define(self) -> None:
+        known = self._kept
         waiting = dict.fromkeys(sorted(self._hidden(known), reverse=True))
         while waiting:
             atom, _ = waiting.popitem()
             known.add(atom)
-            positive, negative = (
-                [clause for clause in self._occurs[literal] if known.issuperset(map(abs, clause))]
+            ready = {
+                literal: [clause for clause in self._occurs[literal] if known.issuperset(map(abs, clause))]
                 for literal in (atom, -atom)
-            )
-            if definition := _definition(atom, positive, negative):
+            }
+            literal, definition = atom, _definition(atom, ready[atom], ready[-atom])
+            if not definition and atom in self._summaries:
+                literal, definition = next(
+                    ((each, ready[each]) for each in ready if self._is_one_way(each)), (atom, [])
+                )
+            if definition:
                 waiting |= dict.fromkeys(sorted(self._neighbours([atom]) - known))
-                self.definitions[atom] = [clause - {atom} for clause in definition]
+                self.definitions[literal] = [clause - {literal} for clause in definition]
                 for clause in definition:
                     self._remove(clause)
             else:
                 known.remove(atom)
+
+    def _is_one_way(self, literal: int) -> bool:
+        """Whether only what a counter counts can force this literal of it, which may then be false when not forced."""
+        atoms = set(map(abs, frozenset[int]().union(*self._occurs[literal])))
+        own = (atom for atom in atoms - self._summaries if self._owners(atom) in self._hubs)
+        return literal not in self._demanded and atoms <= self._kept and not any(own)
 
     def _resolve(self, shown: Set[int], growth: Growth) -> None:
         waiting = self._hidden(shown)

@@ -38,9 +38,9 @@ class Projection:
             # What an individual's own clauses rule out need not be told apart, and telling it apart is what costs.
             for literal in (atom, -atom):
                 self._values[literal] |= ~own.get(layout.rank(atom), diagrams.true)
-        for atom, clauses in eliminator.definitions.items():
-            self._values[-atom] = diagrams.all_of(self._mixed(clause)[1] for clause in clauses)
-            self._values[atom] = ~self._values[-atom]
+        for literal, clauses in eliminator.definitions.items():
+            self._values[-literal] = diagrams.all_of(self._mixed(clause)[1] for clause in clauses)
+            self._values[literal] = ~self._values[-literal]
         resolution = _Resolution(diagrams, map(self._mixed, others), layout.rank)
         entangled = [factor for factor in resolution.factors if diagrams.has_hidden(factor)]
         plain = [factor for factor in resolution.factors if not diagrams.has_hidden(factor)]

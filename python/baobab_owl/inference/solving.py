@@ -104,10 +104,13 @@ def by_enumeration(grounded: Grounded, unnamed: Unnamed, wanted: Wanted, known: 
 def by_projection(grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> Solved:
     ground, variables = grounded.abox.ground, grounded.variables
     report("Grounding")
-    ground.allow([*variables, *grounded.affirming, *grounded.denying])
+    asked = [*grounded.affirming, *grounded.denying]
+    ground.allow([*variables, *asked])
     gaps = saturate(grounded.abox, unnamed)
     unified = Unified(ground, variables)
-    eliminator = Eliminator(unified.clauses, set(variables), unified.counting, ground.terms_of)
+    eliminator = Eliminator(
+        unified.clauses, set(variables), map(unified.literal, asked), unified.counting, ground.terms_of
+    )
     layout = Layout([*unified.clauses, *grounded.families], ground.terms_of)
     diagrams = Diagrams(variables, layout.shape([*variables, *eliminator.counted]), eliminator.counted)
     projection = Projection(diagrams, eliminator, grounded.families, layout)

@@ -70,7 +70,7 @@ def state_lemma(
         literals += [sign * ground.mark(term if other == PARENT else other, mark) for other, mark in sorted(facts)]
     for mark, demand in clash.demands:
         some = theory.at_least[mark]
-        literals += _serving(ground, term, mark, listed, some.count - demand + 1)
+        literals += _serving(ground, term, mark, listed, some.count - demand + 1, bool(clash.capacities))
     for mark, room in clash.capacities:
         limit = theory.all_but[mark]
         if mark in using:
@@ -82,17 +82,6 @@ def state_lemma(
     ground.state(literals)
 
 
-def _conjunction(atom: int, conditions: list[int]) -> tuple[list[list[int]], list[list[int]]]:
-    """The clauses for: the atom holds only if all conditions do; and it holds whenever they do."""
-    return [[-atom, condition] for condition in conditions], [[atom, *(-condition for condition in conditions)]]
-
-
-def _define(ground: Ground, needed: list[list[int]], converse: list[list[int]]) -> None:
-    for clause in needed:
-        ground.state(clause)
-    ground.converses += converse
-
-
 def _exempt(ground: Ground, term: int, limit: Restriction, other: int) -> list[int]:
     return [-ground.edge(term, limit.role, other), ground.mark(other, limit.filler)]
 
@@ -102,8 +91,8 @@ def _earlier_equals(ground: Ground, listed: Sequence[int], position: int) -> tup
     return tuple(atom for atom in equalities if -atom not in ground.solver.known)
 
 
-def _serving(ground: Ground, term: int, mark: int, listed: Sequence[int], count: int) -> list[int]:
-    """Literals of which one can hold only if `count` different listed terms serve the restriction."""
+def _serving(ground: Ground, term: int, mark: int, listed: Sequence[int], count: int, short: bool) -> list[int]:
+    """Literals, each true only if `count` different listed terms serve the restriction. Few, if `short`."""
     some, counted = ground.theory.at_least[mark], _counted(ground.theory, mark)
     if count > len(listed):
         return []
@@ -119,14 +108,16 @@ def _serving(ground: Ground, term: int, mark: int, listed: Sequence[int], count:
             continue
         key: Hashable = ("serves", (term, counted, other, equals))
         if key not in ground.helpers:
-            _define(ground, *_conjunction(ground.helper(key, term, other), conditions))
+            for condition in conditions:
+                ground.state((-ground.helper(key, term, other), condition))
         steps.append((other, ground.helper(key, term, other)))
-    if count == 1 and len(steps) <= SMALL_COUNTER:
+    if count == 1 and (len(steps) <= SMALL_COUNTER or not short):
         return [step for _, step in steps]
     if count == 1:
         key = ("serves", (term, counted, tuple(listed)))
         if key not in ground.helpers:
-            _define(ground, *_conjunction(-ground.helper(key, term), [-step for _, step in steps])[::-1])
+            ground.state((-ground.helper(key, term), *(step for _, step in steps)))
+            ground.counting.update([ground.helpers[key], *(step for _, step in steps if step in ground.owners)])
         return [ground.helpers[key]]
     return [_counter(ground, "serves", term, mark, listed, steps, count)]
 
@@ -143,7 +134,7 @@ def _using(ground: Ground, term: int, mark: int, listed: Sequence[int], count: i
         if ground.solver.known.isdisjoint(excuses):
             key = ("uses", (term, counted, other, equals))
             if key not in ground.helpers:
-                _define(ground, *_conjunction(ground.helper(key, term, other), [-excuse for excuse in excuses])[::-1])
+                ground.state((ground.helper(key, term, other), *excuses))
             steps.append((other, ground.helpers[key]))
     return _counter(ground, "uses", term, mark, listed, steps, count)
 
@@ -167,9 +158,12 @@ def _counter(
             if key not in ground.helpers:
                 atom = ground.helper(key, term, other)
                 before, one_fewer = previous.get(reached, -TRUE), previous.get(reached - 1, -TRUE)
-                only_if = [[-atom, before, step], [-atom, before, one_fewer]]
-                whenever = [[-before, atom], [-step, -one_fewer, atom]]
-                _define(ground, *((only_if, whenever) if way == "serves" else (whenever, only_if)))
+                if way == "serves":
+                    ground.state((-atom, before, step))
+                    ground.state((-atom, before, one_fewer))
+                else:
+                    ground.state((-before, atom))
+                    ground.state((-step, -one_fewer, atom))
             row[reached] = ground.helpers[key]
         previous = row
         if len(steps) > SMALL_COUNTER:

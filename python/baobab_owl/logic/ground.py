@@ -39,8 +39,6 @@ class Ground:
         """The terms that a helper atom is about."""
         self.counting: set[int] = set()
         """The helper atoms that make up large counters."""
-        self.converses: list[list[int]] = []
-        """Clauses that make one-way helpers into definitions. They are valid, and no model needs them."""
         self.merging: float = math.inf
         """How many more clauses may say that terms which are perhaps equal are alike."""
         self.unmerged: list[int] = []

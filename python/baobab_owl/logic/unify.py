@@ -22,7 +22,6 @@ class Unified:
         for clause in (
             *((literal,) for literal in ground.solver.trail),
             *ground.solver.remaining(),
-            *ground.converses,
             *_gates(ground, members),
         ):
             renamed = {self._alias.get(literal, literal) for literal in clause}
