@@ -109,7 +109,6 @@ def cache(folder):
         for name, line in {
             "query, Pizzaïolo": ["query", *words(PIZZAIOLO)],
             "compile -o, Pizzaïolo": ["compile", *words(PIZZAIOLO), "-o", folder / "circuit"],
-            "check, SIO": ["check", SHARED / "sio.owl"],
             "query, PATO": ["query", SHARED / "pato.obo"],
         }.items():
             os.environ["BAOBAB_CACHE"] = tempfile.mkdtemp(dir=folder)

@@ -96,6 +96,13 @@ def test_check():
     assert done.returncode == 0 and done.stdout.startswith("The ontology compiles exactly.")
 
 
+def test_missing_the_budget_is_an_answer_of_check():
+    done = run("check", "hard.ofn", "--timeout", "5", "--json")
+    answer = json.loads(done.stdout)
+    assert (done.returncode, answer["compilable"], answer["exact"]) == (1, False, False)
+    assert answer["costly_axioms"] and answer["advice"]
+
+
 @pytest.mark.parametrize("name", ["check", "compile", "query"])
 def test_inconsistent_is_status_1(name):
     done = run(name, "ward.ofn", "--given", "ann Type Flu and Cold")
