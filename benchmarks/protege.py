@@ -1,6 +1,6 @@
 """The plugin in a real Protégé: how soon a changed score shows, and what the bridge adds to the Python API's time.
 
-Times in Protégé run from the user's action until the view holds the answer, and include the driver's polling.
+Times in Protégé run from the user's action until the view shows the answer.
 """
 
 import argparse
@@ -14,25 +14,36 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
+from uuid import uuid4
 
 import baobab_owl
+import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
 harness = runpy.run_path(str(ROOT / "tests/protege/harness.py"))
 
-STUDENT = "<http://www.lehigh.edu/~zhp2/2004/0401/univ-bench.owl#Student>"
+UNIVERSITY = "http://www.lehigh.edu/~zhp2/2004/0401/univ-bench.owl"
+STUDENT = f"<{UNIVERSITY}#Student>"
+JOINS = f"ObjectPropertyAssertion(<{UNIVERSITY}#worksFor> {{}} <http://www.Department0.University0.edu>)"
+STANDS_APART = f"ClassAssertion({STUDENT} {{}})"
 
 
-def seconds(action: Callable[[], object], finished: Callable[[], bool] = lambda: True) -> float:
+def seconds(protege: Any, action: Callable[[], object]) -> float:
+    """The action starts once Protégé has finished with whatever came before."""
+    java = psutil.Process(protege.process.pid)
+    harness["until"](lambda: java.cpu_percent(0.3) < 5)
     started = time.perf_counter()
     action()
-    while not finished():
-        time.sleep(max(0.003, (time.perf_counter() - started) / 100))
     return time.perf_counter() - started
 
 
+def seconds_until(protege: Any, action: Callable[[], object], view: str, words: str) -> float:
+    protege.watch(f"{view}/Status", words)
+    return seconds(protege, lambda: (action(), protege.await_watched()))
+
+
 def refresh(protege: Any, shared: Path, folder: Path, rounds: int) -> list[float]:
-    protege.open(shutil.copy(shared / "ontologies/pizzaiolo.owl", folder))
+    protege.open(shutil.copyfile(shared / "ontologies/pizzaiolo.owl", folder / "pizzaiolo.owl"))
     protege.add((ROOT / "ontologies/pizzaiolo/my-pizza.ttl").read_text())
     protege.import_scores(ROOT / "ontologies/pizzaiolo/toppings.csv")
     protege.click("Compilability/Unique names")
@@ -45,43 +56,40 @@ def refresh(protege: Any, shared: Path, folder: Path, rounds: int) -> list[float
     protege.click("Score a class/Add")
     protege.shows("Posteriors", "Score", {"VegetarianPizza": "0.500"})
     place = protege.place("Evidence", "VegetarianPizza", "Score")
-
-    def shown(score: str) -> bool:
-        return bool(protege.column("Posteriors", "Score")["VegetarianPizza"] == score)
-
     times = []
     for score in (f"{0.1 + number / 1000:.3f}" for number in range(rounds)):
-        times.append(seconds(partial(protege.edit_cell, "Evidence", *place, score), partial(shown, score)))
-        assert "Circuit reused" in protege.text("Posteriors/Status")
+        edit = partial(protege.edit_cell, "Evidence", *place, score)
+        times.append(seconds_until(protege, edit, "Posteriors", "Circuit reused"))
+        assert protege.column("Posteriors", "Score")["VegetarianPizza"] == score
     return times
 
 
 def overhead(protege: Any, shared: Path, folder: Path, rounds: int) -> dict[str, list[tuple[float, float]]]:
-    """Seconds in the API and in Protégé. An edit before each pair means that neither has the answer or the circuit."""
-    path = shutil.copytree(shared / "ontologies/lubm", folder / "lubm") / "university0-0.owl"
+    """Seconds in the API and in Protégé. An edit before each pair means that neither has the answer already."""
+    for file in (shared / "ontologies/lubm").iterdir():
+        # Protégé links an import only if it is named by the ontology's own IRI.
+        (folder / file.name).write_text(file.read_text().replace("http://localhost:8484/univ-bench.owl", UNIVERSITY))
+    path = folder / "university0-0.owl"
     protege.open(path)
-    protege.select("Student")
+    protege.select("student")
     protege.sees("Posteriors/Status", "Exact")
+    query = (partial(baobab_owl.query, classes=STUDENT), "Posteriors", "Status/Refresh", "Exact")
     cases = {
-        "Query one class": (partial(baobab_owl.query, classes=STUDENT), "Posteriors", "Status/Refresh", "Exact"),
-        "Check": (baobab_owl.check, "Compilability", "Check", "Checked"),
+        "Query a class, after an edit to the department": (JOINS, *query),
+        "Query a class, after an edit that touches none of it": (STANDS_APART, *query),
+        "Check, after an edit to the department": (JOINS, baobab_owl.check, "Compilability", "Check", "Checked"),
     }
     times: dict[str, list[tuple[float, float]]] = {name: [] for name in cases}
     for number in range(rounds + 1):
-        for name, (ask, view, button, word) in cases.items():
-            newcomer = f"<urn:newcomer:{len(name)}:{number}>"
-            protege.add(f"Ontology(ClassAssertion({STUDENT} {newcomer}))")
+        for name, (edit, ask, view, button, word) in cases.items():
+            protege.add(f"Ontology({edit.format(f'<urn:newcomer:{uuid4()}>')})")
             protege.save(path, "rdfxml")
             protege.sees("Posteriors/Status", "has changed")
-            in_python = seconds(partial(ask, path))
-            in_protege = seconds(partial(protege.click, f"{view}/{button}"), partial(says, protege, view, word))
+            in_python = seconds(protege, partial(ask, path))
+            in_protege = seconds_until(protege, partial(protege.click, f"{view}/{button}"), view, word)
             if number:  # the first round starts the workers
                 times[name].append((in_python, in_protege))
     return times
-
-
-def says(protege: Any, view: str, word: str) -> bool:
-    return word in protege.text(f"{view}/Status")
 
 
 def main() -> None:
@@ -91,10 +99,12 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
+        os.environ["OMP_NUM_THREADS"] = "1"  # as under Protégé
         os.environ["BAOBAB_CACHE"] = str(folder / "cache")
-        with harness["running"](folder / "home", quick_start=False) as protege:
-            refreshes = refresh(protege, arguments.shared, folder, 3 * arguments.rounds)
+        own_cache = {"BAOBAB_CACHE": str(folder / "plugin-cache")}
+        with harness["running"](folder / "home", environment=own_cache, quick_start=False) as protege:
             pairs = overhead(protege, arguments.shared, folder, arguments.rounds)
+            refreshes = refresh(protege, arguments.shared, folder, 3 * arguments.rounds)
     print("| Pizzaïolo, ten toppings | Median | Slowest | Median / 200 ms |\n|---|---|---|---|")
     middle, slowest = 1000 * median(refreshes), 1000 * max(refreshes)
     print(f"| A changed score, circuit reused | {middle:.0f} ms | {slowest:.0f} ms | {middle / 200:.2f} |")

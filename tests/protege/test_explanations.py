@@ -25,7 +25,8 @@ def test_why_on_a_row_gives_every_kind_of_explanation(protege, clinic):
     assert "Flu" in page(protege, "Against")
     assert "If true: 1." in page(protege, "Influences")
     assert "It holds if   probability 0.405" in page(protege, "Implicants")
-    assert "Repair 1" in page(protege, "Repairs")
+    assert "nothing to remove" in page(protege, "Repairs")
+    protege.tab("Why", "Justifications")
     protege.click_word("Why", "Pneumonia")
     until(lambda: protege.selected() == "Pneumonia")
 

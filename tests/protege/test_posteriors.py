@@ -186,3 +186,15 @@ def test_a_separate_ontology_takes_the_posteriors(protege, clinic, tmp_path):
     text = (tmp_path / "apart.owl").read_text()
     assert "posteriorClass" in text
     assert 'imports rdf:resource="https://example.org/baobab/clinic"' in text
+
+
+def test_an_inexact_answer_says_so_and_names_the_axiom(protege, clinic):
+    greater = 'BuiltInAtom(<http://www.w3.org/2003/11/swrlb#greaterThan> Variable(:n) "70"^^xsd:integer)'
+    body = f"Body(DataPropertyAtom(:hasAge Variable(:x) Variable(:n)) {greater})"
+    protege.add(functional(f"DLSafeRule({body} Head(ClassAtom(:Diabetic Variable(:x))))"))
+    protege.click("Compilability/Check")
+    protege.sees("Compilability/Verdict", "Compiles, but not exactly")
+    protege.click("Posteriors/Status/Refresh")
+    protege.click("Posteriors/Status/Show axioms")
+    protege.click_word("Not exact", "Diabetic")
+    until(lambda: protege.selected() == "Diabetic")

@@ -1,5 +1,6 @@
 package org.baobabowl.protege.completions;
 
+import java.awt.Dimension;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -58,7 +59,8 @@ public final class CompletionsView extends BaobabView {
         limit.addChangeListener(event -> ask());
         JSplitPane split =
                 new JSplitPane(JSplitPane.VERTICAL_SPLIT, true, Widgets.scrolling(table), Widgets.scrolling(details));
-        split.setResizeWeight(0.75);
+        split.setResizeWeight(1);
+        split.getBottomComponent().setMinimumSize(new Dimension(0, 180));
         split.setBorder(null);
         return Widgets.stacked(
                 Widgets.column(heading, Widgets.row(limit, order, Widgets.label("completions of"), scope), pins),

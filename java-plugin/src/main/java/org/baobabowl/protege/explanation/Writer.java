@@ -81,18 +81,21 @@ final class Writer {
             return;
         }
         if (answer.entailed) {
-            lead("Nothing is missing: the statement is entailed, at least where the uncertain facts allow it.");
+            lead("Nothing is missing: the certain axioms entail the statement.");
         } else if (answer.additions.isEmpty() && answer.complete) {
             lead("No assertions or subclass axioms would entail the statement and keep the ontology consistent.");
         } else {
-            lead("Adding any one of these sets would entail the statement and keep the ontology consistent.");
+            lead("Adding any one of these sets would make the statement certain and keep the ontology consistent.");
         }
         numbered("Addition ", answer.additions);
     }
 
     void repairs() {
         if (answer.repairs.isEmpty() && answer.complete) {
-            lead("There is nothing to remove.");
+            lead(
+                    aboutStatement && !answer.entailed
+                            ? "The certain axioms do not entail it, so there is nothing to remove."
+                            : "There is nothing to remove.");
         } else {
             lead(
                     answer.consistent

@@ -2,6 +2,7 @@ package org.baobabowl.protege.model;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -36,6 +37,7 @@ public final class Snapshots {
     }
 
     private final Map<OWLOntology, Document> documents = new IdentityHashMap<>();
+    private final Set<OWLOntology> edited = Collections.newSetFromMap(new IdentityHashMap<>());
     private List<Document> scores;
 
     public synchronized Effect noteEdit(OWLOntologyChange change) {
@@ -50,11 +52,11 @@ public final class Snapshots {
             if (!Vocabulary.isOption(((AnnotationChange) change).getAnnotation())) {
                 return Effect.NONE;
             }
-            documents.remove(change.getOntology());
+            edited.add(change.getOntology());
             return Effect.EVIDENCE;
         }
         if (change.isAxiomChange()) {
-            documents.remove(change.getOntology());
+            edited.add(change.getOntology());
         } else {
             clear();
         }
@@ -63,6 +65,7 @@ public final class Snapshots {
 
     public synchronized void clear() {
         documents.clear();
+        edited.clear();
         scores = null;
     }
 
@@ -72,7 +75,10 @@ public final class Snapshots {
         closure.addAll(new TreeSet<>(active.getImportsClosure()));
         for (OWLOntology ontology : closure) {
             requireImports(ontology);
-            ontologies.add(documents.computeIfAbsent(ontology, Snapshots::copy));
+            if (edited.remove(ontology) || !documents.containsKey(ontology)) {
+                documents.put(ontology, copy(ontology).succeeding(documents.get(ontology)));
+            }
+            ontologies.add(documents.get(ontology));
         }
         if (scores == null) {
             scores = new ArrayList<>();
@@ -118,7 +124,7 @@ public final class Snapshots {
         return new Document(
                 name,
                 header.toString(),
-                ontology.getAxioms(),
+                new HashSet<>(ontology.getAxioms()),
                 axiom ->
                         Vocabulary.isBookkeeping(axiom) || Score.read(axiom).isPresent() ? "" : functional.apply(axiom),
                 ")");

@@ -75,10 +75,9 @@ public final class Widgets {
         JButton chip = button(text + "  ×", "Remove: " + text, remove);
         chip.setName(text);
         chip.setContentAreaFilled(false);
-        chip.setOpaque(true);
-        chip.setBackground(Palette.SELECTED);
-        chip.setForeground(Palette.TEXT);
-        chip.setBorder(BorderFactory.createEmptyBorder(3, 8, 3, 8));
+        chip.setForeground(Palette.LINK);
+        chip.setBorder(BorderFactory.createCompoundBorder(
+                BorderFactory.createLineBorder(Palette.LINK), BorderFactory.createEmptyBorder(2, 8, 2, 8)));
         chip.setCursor(Cursor.getPredefinedCursor(Cursor.HAND_CURSOR));
         return chip;
     }

@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import javax.swing.SwingUtilities;
 import org.osgi.framework.BundleActivator;
@@ -45,7 +46,8 @@ public final class Driver implements BundleActivator {
                 new FutureTask<>(() -> call(JsonParser.parseString(line).getAsJsonArray()));
         SwingUtilities.invokeLater(call);
         try {
-            return Collections.singletonMap("value", call.get());
+            Object value = call.get();
+            return Collections.singletonMap("value", value instanceof Future ? ((Future<?>) value).get() : value);
         } catch (Exception failure) {
             return Map.of("error", failure.getMessage());
         }

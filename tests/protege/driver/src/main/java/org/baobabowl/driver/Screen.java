@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
@@ -37,11 +38,42 @@ import javax.swing.JTabbedPane;
 import javax.swing.JTable;
 import javax.swing.MenuElement;
 import javax.swing.SwingUtilities;
+import javax.swing.event.DocumentEvent;
+import javax.swing.event.DocumentListener;
 import javax.swing.plaf.basic.BasicHTML;
 import javax.swing.text.JTextComponent;
 
 /** What a user can see and do. Whatever may open a modal dialog happens just after the reply. */
 public final class Screen {
+    private CompletableFuture<Boolean> watched;
+
+    /** Starts to watch for a text to be set to something with these words. Unlike polling, this costs no time. */
+    public void watch(String path, String words) {
+        JTextComponent text = find(path, JTextComponent.class);
+        CompletableFuture<Boolean> seen = new CompletableFuture<>();
+        DocumentListener listener = new DocumentListener() {
+            @Override
+            public void insertUpdate(DocumentEvent event) {
+                if (text.getText().contains(words)) {
+                    SwingUtilities.invokeLater(() -> seen.complete(true)); // after the repaint that is due
+                }
+            }
+
+            @Override
+            public void removeUpdate(DocumentEvent event) {}
+
+            @Override
+            public void changedUpdate(DocumentEvent event) {}
+        };
+        text.getDocument().addDocumentListener(listener);
+        seen.thenRun(() -> text.getDocument().removeDocumentListener(listener));
+        watched = seen;
+    }
+
+    public CompletableFuture<Boolean> awaitWatched() {
+        return watched;
+    }
+
     public void click(String path) {
         AbstractButton button = find(path, AbstractButton.class);
         if (!button.isEnabled()) {
