@@ -59,6 +59,20 @@ def linked(folder, count, parent_of):
     return ontology(folder / "linked.ofn", axioms), table
 
 
+def pizza(folder, toppings, kinds):
+    """A Pizzaïolo pizza, each of whose toppings has scores for two of these kinds."""
+    chance, namespace = random.Random(0), kinds[0].partition("#")[0]
+    axioms = [f"ClassAssertion(<{namespace}#Pizza> :pizza)"]
+    axioms += (f"ObjectPropertyAssertion(<{namespace}#hasTopping> :pizza :t{number})" for number in range(toppings))
+    rows = [
+        f"t{number},{kind},{chance.randrange(5, 96) / 100}"
+        for number in range(toppings)
+        for kind in chance.sample(kinds, 2)
+    ]
+    (table := folder / "pizza.csv").write_text("\n".join(["individual,class,probability", *rows]))
+    return ontology(folder / "pizza.ofn", axioms), table
+
+
 class Horn:
     """A knowledge base, stated both as DISPONTE axioms and as a ProbLog program."""
 

@@ -186,6 +186,23 @@ def linked(bench):
     table(["Shape", "100, s", "1,000, s", "Ratio", "1,000, MB"], rows())
 
 
+def toppings(bench):
+    """All classes of the pizza."""
+    base = SHARED / "pizzaiolo.owl"
+    kinds = inputs.some_classes(base, 16, "Topping")
+
+    def rows():
+        for name, options in {"open": [], "closed, unique names": ["--closed", "hasTopping", "--unique-names"]}.items():
+            small, large = (
+                bench.query(base, pizza, "--scores", scores, "--individual", "pizza", *options)
+                for pizza, scores in (inputs.pizza(bench.folder, count, kinds) for count in (10, 30))
+            )
+            exact = str(json.loads(large.output)["exact"]) if large.output else ""
+            yield name, str(small), str(large), ratio(large, small), f"{large.megabytes:.0f}", exact
+
+    table(["Pizzaïolo", "10 toppings, s", "30, s", "Ratio", "30, MB", "Exact"], rows())
+
+
 def modules(bench):
     """One individual has scores for 20 classes, and those are asked for."""
     generated = inputs.as_rdfxml(inputs.large_el(bench.folder / "el.ofn", 50_000), bench.folder / "el-50000.owl")
@@ -224,7 +241,7 @@ def edit(bench):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (hermit, family, problog, individuals, linked, modules, edit)}
+    parts = {part.__name__: part for part in (hermit, family, problog, individuals, linked, toppings, modules, edit)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--cap", type=int, default=60)
