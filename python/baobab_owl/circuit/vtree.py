@@ -40,7 +40,7 @@ class Layout:
         for involved in wide:
             # Such a clause is a hub's, and linking its neighbours to each other would hide that.
             _link(links, sorted(involved, key=lambda owner: -len(links[owner])), 0)
-        self._order = _elimination(dict(sorted(links.items())))
+        self._order = _elimination(dict(sorted(links.items())), _median)
         self._position = {owner: index for index, (owner, _) in enumerate(self._order)}
         self._leaves = {owner for owner, near in self._order if near}.difference(*(near for _, near in self._order))
 
@@ -85,14 +85,21 @@ def _link(graph: dict[int, set[int]], nodes: Sequence[int], clique: int = CLIQUE
         graph[node].discard(node)
 
 
-def _elimination(graph: dict[int, set[int]]) -> list[tuple[int, set[int]]]:
+def _median(degrees: Iterable[int]) -> int:
+    ordered = sorted(degrees)
+    return ordered[(len(ordered) - 1) // 2]
+
+
+def _elimination(
+    graph: dict[int, set[int]], degree: Callable[[Iterable[int]], int] = min
+) -> list[tuple[int, set[int]]]:
     """The nodes in a minimum-degree order, each with its neighbours when it went. The graph is used up.
 
-    Each round takes nodes that are not adjacent, so a path goes in a logarithmic number of rounds.
+    Each round takes nodes up to the given `degree` that are not adjacent, so a path goes in logarithmically many.
     """
     order = []
     while graph:
-        least = max(2, min(map(len, graph.values())))
+        least = max(2, degree(map(len, graph.values())))
         touched: set[int] = set()
         for node in sorted((node for node, near in graph.items() if len(near) <= least), key=lambda n: len(graph[n])):
             if node not in touched:

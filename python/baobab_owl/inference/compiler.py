@@ -1,7 +1,6 @@
 """The stages in order: from a knowledge base and what is asked of it to SDDs over each part's uncertain facts."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from itertools import chain
 
 from baobab_owl.inference.independence import only_point_at
@@ -102,8 +101,7 @@ class Compiler:
             for sign in (1, -1):
                 self.clausifier.literal(m.ClassAssertion(expression, self.shared[0]), sign)
         parts = self.partition.parts(others, lambda individual: None)
-        ground = partial(self.ground, learned=False)
-        return any(part.facts for part in parts) and only_point_at(self._base, parts, ground, self.unnamed)
+        return any(part.facts for part in parts) and only_point_at(self._base, parts, self.ground, self.unnamed)
 
     def join_parts(self) -> None:
         self._base = None
@@ -116,11 +114,11 @@ class Compiler:
             report("Compiling the independent parts", done, len(parts))
             yield part
 
-    def ground(self, part: Part, goals: Sequence[Goal] = (), *, learned: bool = True) -> Grounded:
+    def ground(self, part: Part, goals: Sequence[Goal] = ()) -> Grounded:
         members, statements = part.copies[0], part.statements
         if self._base and self.shared[0] not in members:
             members, statements = members + self._base.copies[0], statements + self._base.statements
-        abox = ABox(self.clausifier, members, statements, unique_names=self._unique_names, learned=learned)
+        abox = ABox(self.clausifier, members, statements, unique_names=self._unique_names)
         grounded, ground = Grounded(part, abox), abox.ground
         taken: set[int] = set()
         for fact in part.facts:
@@ -158,10 +156,10 @@ class Compiler:
     ) -> Solved:
         """`clauses` asks for the CNF too."""
         listing = count_worlds(part) <= 2**FEW_FACTS and not clauses
-        grounded = plain = self.ground(part, goals, learned=listing)
+        grounded = plain = self.ground(part, goals)
         if not listing and not self._unique_names and not self._entangled:
             atoms = [goal for goal in goals if not isinstance(goal, tuple)]
-            grounded = with_representatives(plain, atoms, partial(self.ground, learned=False), self.unnamed) or plain
+            grounded = with_representatives(plain, atoms, self.ground, self.unnamed) or plain
         if wanted == "possible":
             grounded.denying = [TRUE] * len(goals)
         if listing:

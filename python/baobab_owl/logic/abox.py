@@ -30,11 +30,10 @@ class ABox:
         statements: Iterable[Statement],
         *,
         unique_names: bool = False,
-        learned: bool = True,
     ) -> None:
         self.clausifier = clausifier
         self.theory = clausifier.theory
-        self.ground = Ground(self.theory, learned=learned)
+        self.ground = Ground(self.theory)
         self.ground.unique_names = unique_names
         self.statements: list[Statement] = []
         self.mentioned: set[int] = set()

@@ -215,6 +215,7 @@ class Clausifier:
             theory.add([mark], [self._automata.only(form.role, self.require(-form.filler))])
         else:
             self._expect_simple(form.role)
+            theory.limits_on.setdefault(form.role, []).append(mark)
             theory.all_but[mark] = Restriction(form.count - 1, form.role, self.require(-form.filler))
         return mark
 

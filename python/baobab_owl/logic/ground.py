@@ -18,8 +18,7 @@ Key = tuple[int, int] | tuple[int, int, int]
 
 
 class Ground:
-    def __init__(self, theory: Theory, *, learned: bool = True) -> None:
-        """With `learned` off, the clauses that were learned elsewhere are left out."""
+    def __init__(self, theory: Theory) -> None:
         self.theory = theory
         self.solver = Solver()
         self.keys: dict[int, Key] = {}
@@ -43,9 +42,8 @@ class Ground:
         """How many more clauses may say that terms which are perhaps equal are alike."""
         self.unmerged: list[int] = []
         """The equalities that were left without those clauses, since they would have been more."""
-        self._on_demand = False
+        self._searching = False
         self._loose: list[int] = []
-        self._learned = learned
         self._atoms: dict[Key, int] = {}
         self._universals: defaultdict[int, dict[int, list[tuple[int, int]]]] = defaultdict(dict)
         self._allowed: set[int] = set()
@@ -193,10 +191,13 @@ class Ground:
             for atom in atoms:
                 self._enliven(atom, self.keys[atom])
 
-    def merge_on_demand(self) -> None:
-        """From now on, an equality that is not settled makes its terms alike only where a model asks for that."""
-        self._waiting += self.unmerged
-        self.merging, self.unmerged, self._on_demand = math.inf, [], True
+    def prepare_for_search(self) -> None:
+        """From now on take in what is learned, and make perhaps equal terms alike only where a model asks for it."""
+        if not self._searching:
+            self._searching = True
+            self._waiting += self.unmerged
+            self.merging, self.unmerged = math.inf, []
+            self._state_everywhere([clause for clause in self.theory.clauses[: self._clauses_seen] if clause.learned])
 
     def make_alike(self, holds: Callable[[int], bool]) -> bool:
         """Add the clauses of equality that a model violates. Return whether there were any."""
@@ -223,6 +224,9 @@ class Ground:
         """State the clauses that the theory has gained."""
         clauses = self.theory.clauses[self._clauses_seen :]
         self._clauses_seen += len(clauses)
+        self._state_everywhere(clauses)
+
+    def _state_everywhere(self, clauses: list[Clause]) -> None:
         for clause in clauses:
             first = clause.body[0]
             for term in [term for term, live in self.live.items() if first in live and self.is_element(term)]:
@@ -284,7 +288,7 @@ class Ground:
                 if mark not in live:
                     break
             else:
-                if self._learned or not clause.learned:
+                if self._searching or not clause.learned:
                     self.add([-live[mark] for mark in clause.body] + [self.mark(term, mark) for mark in clause.head])
 
     def _join(self, source: int, role: int, target: int, atom: int) -> None:
@@ -305,7 +309,7 @@ class Ground:
         """Equal terms carry the same marks and have the same edges."""
         for one, two in ((term, other), (other, term)):
             self._carry(one, self.theory.nominal(two), atom)
-        if self._on_demand and atom not in self.solver.known:
+        if self._searching and atom not in self.solver.known and self.is_element(term):
             self._loose.append(atom)
             return
         for one, two in ((term, other), (other, term)):

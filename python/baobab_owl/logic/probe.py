@@ -103,6 +103,7 @@ class Refusal(msgspec.Struct, frozen=True):
 class Probe(Ground):
     def __init__(self, theory: Theory) -> None:
         super().__init__(theory)
+        self.prepare_for_search()
         self.introduce(CHILD)
         self.introduce(PARENT)
         self.outgrown = False

@@ -1,4 +1,4 @@
-"""The decision procedure: find a model of the ground clauses, and complete it with unnamed elements or learn why not."""
+"""The decision procedure: find a model of the ground clauses; complete it with unnamed elements or learn why not."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
@@ -8,7 +8,7 @@ from baobab_owl.logic.abox import ABox
 from baobab_owl.logic.ground import Ground
 from baobab_owl.logic.keys import enforce_keys
 from baobab_owl.logic.probe import Element, Witness
-from baobab_owl.logic.sat import Core
+from baobab_owl.logic.sat import TRUE, Core
 from baobab_owl.logic.theory import TOP, WORLD, Gap
 from baobab_owl.logic.unnamed import Lemma, Surroundings, Unnamed
 from baobab_owl.progress import report
@@ -21,7 +21,7 @@ class Model:
 
     def __init__(self, ground: Ground, true: set[int]) -> None:
         self.ground = ground
-        self._true = true
+        self.true = true
         self._chosen: defaultdict[int, set[int]] = defaultdict(set)
         self._marks: dict[int, Set[int]] = {}
         for atom in true:
@@ -35,7 +35,7 @@ class Model:
 
     def holds(self, literal: int) -> bool:
         atom = abs(literal)
-        return (atom in self._true or atom in self.ground.solver.known) == (literal > 0)
+        return (atom in self.true or atom in self.ground.solver.known) == (literal > 0)
 
     def marks(self, term: int) -> Set[int]:
         if term not in self._marks:
@@ -54,7 +54,7 @@ class Search:
     def __init__(self, abox: ABox, unnamed: Unnamed) -> None:
         self.abox = abox
         self.ground = abox.ground
-        self.ground.merge_on_demand()
+        self.ground.prepare_for_search()
         self.unnamed = unnamed
         self.gaps: list[Gap] = []
         """Why one of the models found so far may not be a real one."""
@@ -106,36 +106,30 @@ class Search:
 
         Many literals are tried at once, and each model found speaks for all the literals that it happens to satisfy.
         """
-        todo = dict.fromkeys(literals)
-        total, assumed = len(todo), set(assumptions)
+        todo, assumed = _Undecided(self.ground, literals), set(assumptions)
         batch: dict[int, None] = {}
         while True:
             found = self._quick_core(assumptions, batch) or self.solve([*assumptions, *batch])
             if isinstance(found, Model):
-                for literal in [literal for literal in todo if found.holds(literal)]:
-                    del todo[literal]
-                    yield literal, None
+                yield from ((literal, None) for literal in todo.take_satisfied(found))
                 batch.clear()
             elif len(culprits := [lit for lit in found.literals if lit in batch and lit not in assumed]) == 1:
-                del todo[culprits[0]], batch[culprits[0]]
+                del todo.literals[culprits[0]], batch[culprits[0]]
                 yield culprits[0], Core([literal for literal in found.literals if literal != culprits[0]])
                 if len(found.literals) == 1:
                     self.ground.state([-culprits[0]])
             elif not culprits:
-                yield from ((literal, found) for literal in todo)
+                yield from ((literal, found) for literal in todo.literals)
                 return
             else:
                 for culprit in culprits[1:]:
                     del batch[culprit]
             if not batch:
-                known = self.ground.solver.known
-                for literal in [literal for literal in todo if -literal in known]:
-                    del todo[literal]
-                    yield literal, Core([])
-                if not todo:
+                yield from ((literal, Core([])) for literal in todo.take_refuted())
+                if not todo.literals:
                     return
-                report("Deciding class memberships", total - len(todo), total)
-                batch = self._batch(todo)
+                report("Deciding class memberships", todo.total - len(todo.literals), todo.total)
+                batch = todo.batch()
 
     def _quick_core(self, assumptions: Sequence[int], batch: dict[int, None]) -> Core | None:
         """A conflict among the clauses so far, which is much cheaper to find than a model."""
@@ -145,7 +139,41 @@ class Search:
         self.ground.close()
         return self.ground.solver.core([*assumptions, *batch])
 
-    def _batch(self, todo: Iterable[int]) -> dict[int, None]:
+
+class _Undecided:
+    def __init__(self, ground: Ground, literals: Iterable[int]) -> None:
+        self.literals = dict.fromkeys(literals)
+        self.total = len(self.literals)
+        self._ground = ground
+        self._negative = [literal for literal in self.literals if literal < 0]
+        self._positive: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
+        self._true_seen = self._false_seen = 0
+        for literal in self.literals:
+            if literal > 0:
+                self._positive[ground.terms_of(literal)].append(literal)
+
+    def _take(self, literals: Iterable[int]) -> Iterator[int]:
+        for literal in literals:
+            if literal in self.literals:
+                del self.literals[literal]
+                yield literal
+
+    def take_satisfied(self, model: Model) -> Iterator[int]:
+        trail = self._ground.solver.trail
+        settled, self._true_seen = trail[self._true_seen :], len(trail)
+        return self._take([TRUE, *settled, *model.true, *filter(model.holds, self._negative)])
+
+    def take_refuted(self) -> Iterator[int]:
+        trail = self._ground.solver.trail
+        settled, self._false_seen = trail[self._false_seen :], len(trail)
+        return self._take(-literal for literal in (TRUE, *settled))
+
+    def batch(self) -> dict[int, None]:
         """All the negative literals, which seldom exclude each other; or else one positive literal for each term."""
-        negative = dict.fromkeys(literal for literal in todo if literal < 0)
-        return negative or dict.fromkeys({self.ground.terms_of(literal): literal for literal in todo}.values())
+        self._negative = [literal for literal in self._negative if literal in self.literals]
+        for terms, literals in list(self._positive.items()):
+            while literals and literals[-1] not in self.literals:
+                literals.pop()
+            if not literals:
+                del self._positive[terms]
+        return dict.fromkeys(self._negative or (literals[-1] for literals in self._positive.values()))

@@ -76,6 +76,8 @@ class Theory:
         """At least `count` neighbours have the filler."""
         self.all_but: dict[int, Restriction] = {}
         """All but `count` neighbours have the filler. The count is not 0."""
+        self.limits_on: dict[int, list[int]] = {}
+        """The marks of `all_but`, by role."""
         self.data_at_least: dict[int, Restriction] = {}
         self.data_at_most: dict[int, Restriction] = {}
         self.global_marks = set(guards)

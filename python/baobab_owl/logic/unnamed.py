@@ -6,6 +6,7 @@ bound on depth; the search ends because every failure excludes one of finitely m
 """
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Set
 from functools import partial
 
@@ -204,12 +205,11 @@ class Unnamed:
         for group in groups:
             self._solve(parent, group, demands, room, clashes)
         while not clashes:
-            overrun = (
-                mark
-                for mark, left in room.items()
-                if sum(copies for group in groups for w, copies in group.filling.items() if w.uses(mark)) > left
-            )
-            if (mark := next(overrun, None)) is None:
+            used: Counter[int] = Counter()
+            for witness, copies in (entry for group in groups for entry in group.filling.items()):
+                for mark in (mark for role in witness.from_parent for mark in self.theory.limits_on.get(role, ())):
+                    used[mark] += copies * (mark in room and witness.uses(mark))
+            if not (mark := min((mark for mark in used if used[mark] > room.get(mark, 0)), default=0)):
                 break
             rivals = [group for group in groups if any(witness.uses(mark) for witness in group.filling)]
             joint = Group([each for rival in rivals for each in rival.demands], {mark}, {})
@@ -282,10 +282,10 @@ def _smallest_clash(
     for mark, count in demands.items():
         demands[mark] = bisect_left(
             range(count), True, 1, key=lambda n: _count(kinds, demands | {mark: n}, room) is None
-        )  # noqa: B023
+        )
     for mark, left in room.items():
         more = range(left + 1, theory.all_but[mark].count + 1)
-        room[mark] += bisect_left(more, True, key=lambda n: _count(kinds, demands, room | {mark: n}) is not None)  # noqa: B023
+        room[mark] += bisect_left(more, True, key=lambda n: _count(kinds, demands, room | {mark: n}) is not None)
     everything = frozenset({*demands, *(-mark for mark in room)})
     needed = [refusal for refusal in dict.fromkeys(refusals) if refusal.features <= everything]
     for refusal in [refusal for refusal in needed if refusal.conditions != Clash()]:
