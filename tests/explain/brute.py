@@ -43,7 +43,7 @@ def minimal_sets(items, suffices):
 
 def premises_of(kb):
     """What is certain, the families' constraints, and what may hold; each premise as (kind, axiom)."""
-    stated = {m.unordered(each.axiom): each.axiom for each in reversed([*kb.certain, *assumptions.axioms(kb)])}
+    stated = {_said(each.axiom): each.axiom for each in reversed([*kb.certain, *assumptions.axioms(kb)])}
     chances = [(("uncertain", each.statement.axiom), each.probability) for each in kb.uncertain]
     families = {}
     for row, probability in enumerate(kb.scores.probability):
@@ -56,6 +56,10 @@ def premises_of(kb):
         [("family", each.axiom) for someone, classes in families.items() for each in exactly_one(classes, someone)],
         [each for each, chance in chances if 0 < chance < 1],
     )
+
+
+def _said(axiom):
+    return m.unordered((axiom.first, axiom.second) if isinstance(axiom, m.InverseObjectProperties) else axiom)
 
 
 def axioms_of(premises):

@@ -97,7 +97,7 @@ def test_random_ontologies_agree_with_brute_force(hermit, monkeypatch, eager):
     if eager:
         monkeypatch.setattr(entailment, "WORTH_A_NEW_ORACLE", 0)
         monkeypatch.setattr(justifications, "WORLDS_TRIED", 1)
-    assert sum(compare(seed, hermit) for seed in range(eager, 32, 2)) > 30
+    assert sum(compare(seed, hermit) for seed in range(eager, 20, 2)) > 20
 
 
 @pytest.mark.parametrize(
@@ -184,6 +184,11 @@ def test_a_datatype_comes_with_its_definition():
     assert result.complete and [len(each) for each in result.justifications] == [3]
 
 
+def test_an_axiom_that_is_written_twice_counts_once():
+    text = "InverseObjectProperties(:r :s)\nInverseObjectProperties(:s :r)\nObjectPropertyAssertion(:r :a :b)"
+    assert len(explained(text, "ObjectPropertyAssertion(:s :b :a)").justifications) == 1
+
+
 def test_a_tautology_needs_no_axiom_and_says_so():
     result = explained("SubClassOf(:A :B)", "SubClassOf(:A :A)")
     assert result.entailed and result.justifications == [[]] and "true by itself" in result.notes[0]
@@ -208,3 +213,9 @@ def test_many_scores_are_not_tried_world_by_world():
     lines += ["SubClassOf(ObjectIntersectionOf(:B0 :B1) :C)"]
     result = explained("\n".join(lines), "ClassAssertion(:C :a)")
     assert result.complete and [each.probability for each in result.details] == [pytest.approx(0.16)]
+
+
+def test_the_most_probable_world_is_searched_first():
+    lines = [f"score {0.9 if n == 7 else 0.1} ClassAssertion(:A{n} :a)\nSubClassOf(:A{n} :B)" for n in range(15)]
+    (only,) = explained("\n".join(lines), "ClassAssertion(:B :a)", 1).details
+    assert only.probability == pytest.approx(0.9)

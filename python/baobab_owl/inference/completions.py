@@ -143,7 +143,7 @@ class Completions:
 
         A share that rounds to 0 or 1 proves nothing, so the SAT solver has the last word on those.
         """
-        settled = marginals(self._circuit, np.full((1, len(self._scores)), 0.5))[1][0]
+        settled: Floats = marginals(self._circuit, np.full((1, len(self._scores)), 0.5))[1][0]
         doubtful = np.flatnonzero((settled == 0) | (settled == 1)).tolist() if self.count >> 50 else []
         if doubtful:
             clauses = Clauses()
@@ -195,20 +195,18 @@ class _Twins:
     """Two completions side by side. Labels settle an atom unless two that agree on them differ on it (Padoa)."""
 
     def __init__(self, circuit: flat.Circuit) -> None:
-        clauses = Clauses()
-        self._sat = clauses.sat
+        self._clauses = clauses = Clauses()
         self._one, self._other, self._agree = (clauses.new(circuit.variables) for _ in range(3))
         for world in (self._one, self._other):
             clauses.require(circuit, 0, world)
         for one, other, agree in zip(self._one, self._other, self._agree, strict=True):
-            self._sat.append_formula([[-agree, -one, other], [-agree, one, -other]])
-        self._sat.set_phases(self._one)
+            clauses.sat.append_formula([[-agree, -one, other], [-agree, one, -other]])
+        clauses.preferred += *self._one, *(-variable for variable in self._other)
 
     def differing(self, labels: list[int], atoms: list[int]) -> set[int]:
-        agreed, found = [self._agree[label] for label in labels], set()
+        agreed, found = [self._agree[label] for label in labels], set[int]()
         for atom in atoms:
-            if atom not in found and self._sat.solve([*agreed, self._one[atom], -self._other[atom]]):
-                model = self._sat.get_model()
+            if atom not in found and (model := self._clauses.model([*agreed, self._one[atom], -self._other[atom]])):
                 found.update(each for each in atoms if model[self._one[each] - 1] * model[self._other[each] - 1] < 0)
         return found
 

@@ -1,10 +1,13 @@
 """The uncertain facts that bear on a statement, with circuits for the worlds that permit, entail and refute it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from baobab_owl.circuit.counts import Floats, log_counts
+from baobab_owl.circuit.flat import first_root
+from baobab_owl.circuit.worlds import Worlds, ranked
 from baobab_owl.inference.compiler import Compiler, Goal
 from baobab_owl.inference.explain.premises import Premise, scored
 from baobab_owl.inference.explain.subsets import Clauses
@@ -77,13 +80,18 @@ class Facts:
             )
         return lower, upper
 
+    def likeliest(self, root: int) -> Iterator[Worlds]:
+        """The worlds that satisfy the root, most probable first."""
+        circuit = first_root(replace(self.circuit, roots=self.circuit.roots[root:]))
+        return (world for world, _ in ranked(circuit, self.weights(self.scores)))
+
     def some_world(self, clauses: Clauses, root: int) -> list[int]:
         """New variables of the solver, which stand for a world of some weight that satisfies the root."""
         world = clauses.new(len(self.scores))
         clauses.require(self.circuit, root, world)
         for variable, score in zip(world, self.scores.tolist(), strict=True):
             likely = variable if score >= 0.5 else -variable
-            clauses.sat.set_phases([likely])
+            clauses.preferred.append(likely)
             if score in (0, 1):
                 clauses.sat.add_clause([likely])
         return world

@@ -67,7 +67,7 @@ def _forcing(facts: Facts, holding: int, failing: int) -> Iterator[list[int]]:
     world = _by_literal(facts.some_world(sets, holding))
     stated = dict(zip(literals, sets.new(len(literals)), strict=True))
     sets.sat.append_formula([[-stated[literal], world[literal]] for literal in literals])
-    sets.sat.set_phases([stated[literal] for literal in literals if likelihood[literal] >= 0.5])
+    sets.preferred += (stated[literal] * (1 if likelihood[literal] >= 0.5 else -1) for literal in literals)
     sets.exclude(facts.circuit, failing, [(stated[n], stated[-n]) for n in range(1, len(facts.scores) + 1)])
     failures.require(facts.circuit, failing, variables := failures.new(len(facts.scores)))
     counterexample = _by_literal(variables)
@@ -79,9 +79,8 @@ def _forcing(facts: Facts, holding: int, failing: int) -> Iterator[list[int]]:
         return [literal_of[each] for each in failures.sat.get_core() or ()]
 
     found = 0
-    while sets.sat.solve():
+    while model := sets.model():
         report("Finding implicants", found := found + 1)
-        model = sets.sat.get_model()
         implicant = minimised([literal for literal in literals if model[stated[literal] - 1] > 0], proof)
         yield sorted(implicant, key=abs)
         sets.sat.add_clause([-stated[literal] for literal in implicant])

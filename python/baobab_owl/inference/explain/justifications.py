@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 
 from baobab_owl.inference.compile import compile_atoms
 from baobab_owl.inference.explain.entailment import Entailment, ways_to_fail
@@ -14,11 +14,14 @@ from baobab_owl.inference.explain.results import Justification
 from baobab_owl.inference.explain.subsets import Unexplored, minimised
 from baobab_owl.inference.partition import individuals_in
 from baobab_owl.inference.results import Cited
+from baobab_owl.logic.abox import Assertion
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import Assumptions, Scores
 from baobab_owl.owl.ontology import Statement
 from baobab_owl.progress import report
 
+LIKELIEST = 16
+"""So many of the most probable worlds that entail the statement are searched before any other."""
 WORLDS_TRIED = 8
 """After so many worlds have failed with the same axioms, a circuit speaks for all the others."""
 
@@ -31,16 +34,18 @@ class Justifications:
         self._search: _Search | None = None
 
     def __iter__(self) -> Iterator[Justification]:
-        """Nominals draw the whole ABox into a module, so what can be had without it comes first."""
+        """A module may hold the whole ABox, so what can be had without most of it comes first."""
         premises, ways = self._all, ways_to_fail(self._statement)
         if self._statement is None and premises.consistent:
             return
         goal, certain = list(chain(*ways)), not premises.consistent
         few, lossless = premises.nameless(goal) or ([], False)
         whole = few if lossless else premises.relevant(goal, certain=certain)
+        if subjects := {each for each in m.signature(goal) if isinstance(each, m.NamedIndividual)}:
+            few = [each for each in whole if each.probability == 1 and _is_near(each.axiom, subjects)]
         known: list[list[Premise]] = []
         for relevant in (few, whole) if 0 < 2 * len(few) < len(whole) else (whole,):
-            self._search = _Search(premises, Entailment(relevant, ways), known)
+            self._search = _Search(premises, self._statement or (), Entailment(relevant, ways), known)
             yield from self._search
 
     @property
@@ -52,9 +57,11 @@ class Justifications:
 class _Search:
     """The justifications among some premises. Those that need nothing uncertain come first."""
 
-    def __init__(self, premises: Premises, entailment: Entailment, known: list[list[Premise]]) -> None:
+    def __init__(
+        self, premises: Premises, statement: Sequence[m.Axiom], entailment: Entailment, known: list[list[Premise]]
+    ) -> None:
         """Those that are `known` are passed over, and new ones join them."""
-        self._all, self._entailment, self._known = premises, entailment, known
+        self._all, self._statement, self._entailment, self._known = premises, statement, entailment, known
         self._goal = list(chain(*entailment.ways))
         self._premises = entailment.premises
         self._unexplored = Unexplored(len(self._premises))
@@ -72,12 +79,14 @@ class _Search:
 
     def __iter__(self) -> Iterator[Justification]:
         uncertain = [position for position, each in enumerate(self._premises) if each.probability < 1]
-        while (seed := self._unexplored.seed(without=uncertain)) is not None:
+        while (seed := self._unexplored.seed([-position - 1 for position in uncertain])) is not None:
             yield from self._explore(seed)
         if not uncertain or self._unexplored.seed() is None:
             return
-        self._keep_to_permitted_worlds()
         scores = [position for position in uncertain if self._premises[position].kind == "score"]
+        for world in self._keep_to_permitted_worlds(bool(scores)):
+            while (seed := self._unexplored.seed(world)) is not None and (found := list(self._explore(seed))):
+                yield from found
         axioms = frozenset(range(len(self._premises))).difference(scores)
         failures: Counter[frozenset[int]] = Counter()
         while (seed := self._unexplored.seed()) is not None:
@@ -106,16 +115,18 @@ class _Search:
         probability = self._facts.probability(premises) if self._facts else 1.0 if self._all.consistent else None
         yield Justification(list(map(self._cite, premises)), probability)
 
-    def _keep_to_permitted_worlds(self) -> None:
-        """Facts that cannot hold together entail everything, and explain nothing."""
+    def _keep_to_permitted_worlds(self, scored: bool) -> list[list[int]]:
+        """Facts that cannot hold together explain nothing. With scores, this gives the worlds to look in first."""
         named = chain.from_iterable(map(individuals_in, self._goal))
-        self._facts = facts = Facts(self._all.part(named, self._goal))
+        self._facts = facts = Facts(self._all.part(named, self._goal), self._statement if scored else None)
         self._inexact += facts.inexact
-        world = facts.some_world(self._unexplored, facts.PERMITTED)
+        world = facts.some_world(self._unexplored, facts.ENTAILING if scored and not facts.inexact else facts.PERMITTED)
         for position, premise in enumerate(self._premises):
             if premise.fact:
                 literal = facts.literal(premise)
                 self._unexplored.sat.add_clause([-position - 1, world[abs(literal) - 1] * (1 if literal > 0 else -1)])
+        best = islice(facts.likeliest(facts.ENTAILING), LIKELIEST) if scored else ()
+        return [[each if true else -each for each, true in zip(world, values, strict=True)] for values in best]
 
     def _rule_out_worlds(self, axioms: frozenset[int], others: frozenset[int], scores: list[int]) -> None:
         """With no more than these axioms, the scores in a set must deny every world in which the statement can fail."""
@@ -131,6 +142,10 @@ class _Search:
             if failing.result.exact:
                 pairs = [(true, false) for true, false in stated.values()]
                 self._unexplored.exclude(failing.circuit, 0, pairs, unless=[position + 1 for position in others])
+
+
+def _is_near(axiom: m.Axiom, subjects: set[m.NamedIndividual]) -> bool:
+    return not isinstance(axiom, Assertion) or not subjects.isdisjoint(individuals_in(axiom))
 
 
 def _in_reading_order(premises: list[Premise], goal: Sequence[m.Axiom]) -> list[Premise]:

@@ -252,7 +252,9 @@ def _distinct(premises: list[Premise]) -> list[Premise]:
     """An ontology is a set, but each probability on an axiom is a reason of its own."""
     found: dict[object, Premise] = {}
     for each in premises:
-        found.setdefault((m.unordered(each.axiom), each.kind == "uncertain" and id(each), each.fact), each)
+        axiom = each.axiom
+        said = m.unordered((axiom.first, axiom.second) if isinstance(axiom, m.InverseObjectProperties) else axiom)
+        found.setdefault((said, each.kind == "uncertain" and id(each), each.fact), each)
     return list(found.values())
 
 

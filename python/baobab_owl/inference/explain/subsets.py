@@ -20,11 +20,17 @@ class Clauses:
         self._numbers = count(variables + 1)
         self._true = next(self._numbers)
         self.sat.add_clause([self._true])
+        self.preferred: list[int] = []
+        """The literals that a model should have where it can."""
+
+    def model(self, assumed: Sequence[int] = ()) -> list[int] | None:
+        """Entry i is the literal of variable i + 1."""
+        self.sat.set_phases(self.preferred)  # the solver would go by its last model
+        return self.sat.get_model() if self.sat.solve(assumed) else None
 
     def new(self, many: int) -> list[int]:
-        """Variables that the solver would rather make false."""
         variables = [next(self._numbers) for _ in range(many)]
-        self.sat.set_phases([-variable for variable in variables])
+        self.sat.set_phases([-variable for variable in variables])  # which also declares them
         return variables
 
     def require(self, circuit: Circuit, root: int, world: Sequence[int]) -> None:
@@ -67,15 +73,14 @@ class Unexplored(Clauses):
     def __init__(self, size: int) -> None:
         super().__init__(size)
         self.size = size
-        self.sat.set_phases(range(1, size + 1))
+        self.preferred += range(1, size + 1)
         self._left_out: list[int] = []
         """For each set that does not suffice, what it lacks, as bits."""
 
-    def seed(self, without: Iterable[int] = ()) -> list[int] | None:
-        """One of them, and a large one."""
-        if not self.sat.solve([-member - 1 for member in without]):
-            return None
-        return [literal - 1 for literal in self.sat.get_model()[: self.size] if literal > 0]
+    def seed(self, assumed: Sequence[int] = ()) -> list[int] | None:
+        """One of them in which these literals hold, and a large one."""
+        model = self.model(assumed)
+        return model and [literal - 1 for literal in model[: self.size] if literal > 0]
 
     def suffices(self, members: Iterable[int]) -> None:
         self.sat.add_clause([-member - 1 for member in members])
