@@ -219,3 +219,11 @@ def test_the_most_probable_world_is_searched_first():
     lines = [f"score {0.9 if n == 7 else 0.1} ClassAssertion(:A{n} :a)\nSubClassOf(:A{n} :B)" for n in range(15)]
     (only,) = explained("\n".join(lines), "ClassAssertion(:B :a)", 1).details
     assert only.probability == pytest.approx(0.9)
+
+
+def test_rows_that_share_only_a_nominal_are_left_out_of_a_large_table():
+    lines = [f"score 0.3 ClassAssertion(:A :p{n})" for n in range(600)]
+    lines += ["SubClassOf(:A ObjectHasValue(:r :italy))", "SubClassOf(ObjectHasValue(:r :italy) :B)"]
+    result = explained("\n".join(lines), "ClassAssertion(:B :p7)")
+    assert [each.probability for each in result.details] == [pytest.approx(0.3)]
+    assert not result.complete and "left out" in result.notes[-1]

@@ -13,6 +13,7 @@ from baobab_owl.owl import model as m
 
 T = TypeVar("T")
 
+PARTIAL = "The table is large, so the rows of individuals that share only nominals with the statement were left out."
 _ONE_BY_ONE = 100
 
 
@@ -63,9 +64,10 @@ def explain(why: Why) -> Iterator[ExplainResult]:
         notes = (
             ["The statement is true by itself, whatever the ontology says."] if found and not found[0].axioms else []
         )
+        notes += [PARTIAL] if search.partial else []
         ranked = sorted(found, key=lambda each: (-round(each.probability or 0, 12), len(each.axioms)))
         yield ExplainResult(
-            **why.head(search.inexact, notes, exhausted=exhausted),
+            **why.head(search.inexact, notes, exhausted=exhausted and not search.partial),
             entailed=bool(found),
             justifications=[[cited.axiom for cited in each.axioms] for each in ranked],
             details=ranked,

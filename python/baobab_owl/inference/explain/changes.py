@@ -4,7 +4,7 @@ import random
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, permutations, product
 
-from baobab_owl.inference.explain.answers import Why
+from baobab_owl.inference.explain.answers import PARTIAL, Why
 from baobab_owl.inference.explain.entailment import Entailment, ways_to_fail
 from baobab_owl.inference.explain.premises import Premise, neighbours, reach
 from baobab_owl.inference.explain.results import CitedPremise, MissingResult, Proposals, RepairsResult
@@ -36,11 +36,14 @@ def repairs(why: Why) -> Iterator[RepairsResult]:
         suspects.update(core or ())
         return core
 
+    partial = not needless and premises.detached(list(chain(*ways))) is not None
     entailed = entailment.proof(everything) is not None
     cited = ([premises.cite(entailment.premises[each]) for each in repair] for repair in smallest_first(untouched))
     for found, exhausted in why.growing(cited if entailed else ()):
         notes = ["The statement is true by itself, so no removal undoes it."] if entailed and not found else []
-        head = why.head(premises.inexact(entailment.gaps, entailment.premises), notes, exhausted=exhausted)
+        notes += [PARTIAL] if partial else []
+        inexact = premises.inexact(entailment.gaps, entailment.premises)
+        head = why.head(inexact, notes, exhausted=exhausted and not partial)
         yield RepairsResult(**head, entailed=entailed, repairs=found)
 
 

@@ -31,7 +31,9 @@ class Justifications:
 
     def __init__(self, premises: Premises, statement: Sequence[m.Axiom] | None) -> None:
         self._all, self._statement = premises, statement
-        self._search: _Search | None = None
+        self._searches: list[_Search] = []
+        self.partial = False
+        """Whether the rows of other individuals were left out."""
 
     def __iter__(self) -> Iterator[Justification]:
         """A module may hold the whole ABox, so what can be had without most of it comes first."""
@@ -41,17 +43,18 @@ class Justifications:
         goal, certain = list(chain(*ways)), not premises.consistent
         few, lossless = premises.nameless(goal) or ([], False)
         whole = few if lossless else premises.relevant(goal, certain=certain)
+        self.partial = not lossless and premises.detached(goal) is not None
         if subjects := {each for each in m.signature(goal) if isinstance(each, m.NamedIndividual)}:
             few = [each for each in whole if each.probability == 1 and _is_near(each.axiom, subjects)]
         known: list[list[Premise]] = []
         for relevant in (few, whole) if 0 < 2 * len(few) < len(whole) else (whole,):
-            self._search = _Search(premises, self._statement or (), Entailment(relevant, ways), known)
-            yield from self._search
+            self._searches.append(_Search(premises, self._statement or (), Entailment(relevant, ways), known))
+            yield from self._searches[-1]
 
     @property
     def inexact(self) -> list[Cited]:
         """Why a justification may have been missed, or not be minimal."""
-        return self._search.inexact if self._search else self._all.doubts
+        return list(dict.fromkeys(chain(self._all.doubts, *(search.inexact for search in self._searches))))
 
 
 class _Search:

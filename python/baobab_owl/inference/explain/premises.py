@@ -30,6 +30,8 @@ from baobab_owl.progress import report
 
 T = TypeVar("T", bound=Hashable)
 
+LARGE_TABLE = 500
+
 
 class Premise(msgspec.Struct, frozen=True, gc=False):
     statement: Statement
@@ -63,6 +65,7 @@ class Premises:
         self._index = ModuleIndex([each.axiom for each in self._general])
         self._universal = m.TOP_OBJECT_PROPERTY in m.signature(each.axiom for each in stated)
         self._entangled = self._universal or any(_entangles(each.axiom) for each in self._general)
+        self._detached: dict[tuple[m.ClassExpression, ...], list[m.Individual] | None] = {}
         scores, edges = kb.scores, np.flatnonzero(kb.scores.object >= 0)
         ends = zip(scores.subject[edges].tolist(), scores.object[edges].tolist(), strict=True)
         scored = ((scores.individuals[subject], scores.individuals[target]) for subject, target in ends)
@@ -81,7 +84,7 @@ class Premises:
             solved = compiler.solve(part)
             masses = log_counts(solved.diagrams.flatten([solved.permitted]), binding.probability[np.stack(part.rows)])
             clashing += chain.from_iterable(part.copies[copy] for copy in np.flatnonzero(np.isneginf(masses)))
-        return clashing, [] if clashing else compiler.inexact()
+        return clashing, compiler.inexact()
 
     @property
     def consistent(self) -> bool:
@@ -101,7 +104,7 @@ class Premises:
         seeds = [*self._consistency[0], *chain.from_iterable(map(individuals_in, goal))]
         everyone = everyone or any(map(_entangles_all, goal))
         report("Finding the relevant axioms")
-        members = None if everyone or self._entangled else set(reach(seeds, self.links))
+        members = None if everyone else self._members(seeds, goal)
         found = [*_about(self._assertions, members), *self._scored(members, families=certain)]
         bottom = self._index.bottom(m.signature([*goal, *(each.axiom for each in found)]))
         found = _module(_possible([*(self._general[position] for position in bottom), *found], certain), goal)
@@ -133,9 +136,9 @@ class Premises:
     def part(self, individuals: Iterable[m.Individual], goal: Sequence[m.Axiom] = ()) -> KnowledgeBase:
         """The knowledge base without the assertions and scores that are independent of these individuals."""
         kb = self.kb
-        if self._entangled or any(map(_entangles_all, goal)) or any(each.fact for each in self._general):
+        coupled = any(map(_entangles_all, goal)) or any(each.fact for each in self._general)
+        if coupled or (members := self._members(individuals, goal)) is None:
             return kb
-        members = set(reach(individuals, self.links))
         kept = [*self._general, *_about(self._assertions, members)]
         return replace(
             kb,
@@ -145,6 +148,27 @@ class Premises:
             assumptions=Assumptions(),
             individuals=[each for each in kb.individuals if each in members],
         )
+
+    def _members(self, seeds: Iterable[m.Individual], goal: Sequence[m.Axiom]) -> set[m.Individual] | None:
+        """The individuals that bear on these. None stands for all."""
+        if not self._entangled:
+            return set(reach(seeds, self.links))
+        nominals = self.detached(goal)
+        return None if nominals is None else set(reach([*seeds, *nominals], self.links))
+
+    def detached(self, goal: Sequence[m.Axiom]) -> list[m.Individual] | None:
+        """The nominals, if a large table's rows share nothing else and the compiler shows that they only point at them.
+
+        Leaving other rows out then changes no probability. It may hide a justification, in which one of them is a
+        second reason for what is known of a nominal.
+        """
+        expressions = tuple(axiom.expression for axiom in goal if isinstance(axiom, m.ClassAssertion))
+        if not self._entangled or len(self.kb.scores) < LARGE_TABLE or len(expressions) < len(goal):
+            return None
+        if expressions not in self._detached:
+            compiler = Compiler(self.kb, self.kb.scores, expressions or None)
+            self._detached[expressions] = compiler.shared if len(compiler.components) > 1 else None
+        return self._detached[expressions]
 
     def _scores_about(self, members: Collection[m.Individual] | None) -> NDArray[np.bool_]:
         scores = self.kb.scores
