@@ -1,9 +1,9 @@
 """Stage 5: helper atoms leave the clauses, which keep their models on the shown atoms.
 
-First go the helpers that leave no trace, such as definitions that nothing uses, or only pass a literal on. Of the rest, those that the shown
-atoms determine are set aside with their definitions, to be compiled directly. Then others are resolved away for as
-long as that does not make the clauses more. The clauses that an atom took with it are kept, since they are all that
-is needed to ask later when that atom can be true, or false.
+First go the helpers that leave no trace, such as definitions that nothing uses, and those that only pass a literal
+on. Of the rest, those that the shown atoms determine are set aside with their definitions, to be compiled directly.
+Then others are resolved away for as long as that adds few clauses. The clauses that an atom took with it are kept,
+since they are all that is needed to ask later when that atom can be true, or false.
 """
 
 from collections import defaultdict

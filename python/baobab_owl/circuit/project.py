@@ -40,7 +40,7 @@ class Projection:
                 self._values[literal] |= ~own.get(layout.rank(atom), diagrams.true)
         for literal, clauses in eliminator.definitions.items():
             self._values[-literal] = diagrams.all_of(self._mixed(clause)[1] for clause in clauses)
-            self._values[literal] = ~self._values[-literal]
+            self._values[literal] = diagrams.negation(self._values[-literal])
         resolution = _Resolution(diagrams, map(self._mixed, others), layout.rank)
         entangled = [factor for factor in resolution.factors if diagrams.has_hidden(factor)]
         plain = [factor for factor in resolution.factors if not diagrams.has_hidden(factor)]
@@ -193,7 +193,7 @@ class _Resolution:
             opposite = {-literal for literal in first if literal != atom}
             for second, other in self.removed[-atom]:
                 if opposite.isdisjoint(second):
-                    resolvents.append(((first | second) - {atom, -atom}, one | other))
+                    resolvents.append(((first | second) - {atom, -atom}, self._diagrams.any_of([one, other])))
         changed = self._add(resolvents).union(*(helpers for helpers, _ in self.removed[atom] + self.removed[-atom]))
         self._diagrams.tidy()
         return {abs(literal) for literal in changed} - {atom}

@@ -7,7 +7,8 @@ a worker.
 import math
 from array import array
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,6 +30,7 @@ class Diagrams:
         self.true: SddNode = self.manager.true()
         self.false: SddNode = self.manager.false()
         self._supports: dict[int, int] = {}
+        self._weights: dict[int, int] = {}
         self._hidden = sum(self._support(self.literal(atom)) for atom in hidden)
         self._depth: dict[int, int] = {}
         stack = [(self.manager.vtree(), 0)]
@@ -47,13 +49,31 @@ class Diagrams:
     def literal(self, literal: int) -> SddNode:
         return self.manager.literal(self.numbers[literal] if literal > 0 else -self.numbers[-literal])
 
+    def negation(self, node: SddNode) -> SddNode:
+        return self._made_of([node], ~node)
+
     def any_of(self, nodes: Iterable[SddNode]) -> SddNode:
         nodes = list(nodes)
-        if len(nodes) == 2:
-            return nodes[0] | nodes[1]
-        return nodes[0] if len(nodes) == 1 else ~self.all_of([~node for node in nodes])
+        if len(nodes) > 2:
+            return self.negation(self.all_of(map(self.negation, nodes)))
+        return self._made_of(nodes, reduce(or_, nodes)) if nodes else self.false
 
     def all_of(self, nodes: Iterable[SddNode]) -> SddNode:
+        nodes = list(nodes)
+        return self._made_of(nodes, self._conjoin(nodes))
+
+    def _made_of(self, operands: list[SddNode], node: SddNode) -> SddNode:
+        """Note that a function has no variables but its operands', which spares walking through it to find them."""
+        if node.id not in self._supports and node.is_decision():
+            self._supports[node.id] = reduce(or_, map(self._support, operands))
+            self._weights[node.id] = sum(map(self._weight, operands))
+        return node
+
+    def _weight(self, node: SddNode) -> int:
+        """The length of a formula for the function. It stands in for the size, which PySDD is slow to count."""
+        return self._weights.get(node.id, 1)
+
+    def _conjoin(self, nodes: list[SddNode]) -> SddNode:
         """Conjoin up the vtree, so that each function meets its neighbours before it meets the rest."""
         distinct = {node.id: node for node in nodes if not node.is_true()}
         if self.false.id in distinct:
@@ -81,11 +101,10 @@ class Diagrams:
         """
         left = (1 << nodes[0].vtree().position()) - 1
         groups: dict[int, list[SddNode]] = {}
-        for node in nodes:
+        for node in sorted(nodes, key=self._weight):
             groups.setdefault((self._support(node) & left).bit_length(), []).append(node)
-        return sorted(
-            (self._in_turn(context, sorted(group, key=SddNode.size)) for group in groups.values()), key=SddNode.size
-        )
+        ordered = sorted(groups.values(), key=lambda group: sum(map(self._weight, group)))
+        return [self._in_turn(context, group) for group in ordered]
 
     def _in_turn(self, result: SddNode, nodes: Iterable[SddNode]) -> SddNode:
         for node in nodes:
@@ -106,7 +125,7 @@ class Diagrams:
         return bool(self._hidden and self._hidden & self._support(node))
 
     def _support(self, node: SddNode) -> int:
-        """The vtree positions of a function's variables, as a bit set."""
+        """The vtree positions of a function's variables, and perhaps of some that it was made from, as a bit set."""
         if node.id not in self._supports:
             support = 1 << node.vtree().position() if node.is_literal() else 0
             for prime, sub in node.elements() if node.is_decision() else ():

@@ -19,7 +19,7 @@ def choose(
     individuals: Sequence[m.NamedIndividual] | None = None,
     classes: Sequence[m.Class] | None = None,
 ) -> list[m.Atom]:
-    """The scored atoms; with "classes" also each class of each individual; with "all" also each property of each pair."""
+    """The scored atoms; "classes" adds each class of each individual, and "all" each property of each pair too."""
     atoms = dict.fromkeys(map(kb.scores.atom, range(len(kb.scores))))
     subjects = individuals or kb.individuals or [FRESH]
     if which != "scored":

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain, combinations
@@ -12,11 +12,10 @@ import numpy as np
 
 from baobab_owl.circuit import flat
 from baobab_owl.circuit.counts import model_counts
-from baobab_owl.files import replacing, write_atomically
 from baobab_owl.inference.atoms import as_scores, family_numbers
 from baobab_owl.inference.compiler import Compiler
+from baobab_owl.inference.export import save_cnf, save_sdd
 from baobab_owl.inference.results import CompileResult
-from baobab_owl.inference.solving import Solved
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase, UncertainAxiom
 from baobab_owl.owl.ontology import Statement
@@ -46,9 +45,9 @@ def compile_atoms(
         solved = compiler.solve(part, clauses=cnf is not None)
         placed.append((solved.diagrams.flatten([solved.permitted]), np.stack(part.rows) + 1))
         if cnf:
-            write_atomically(cnf, "\n".join(_dimacs(solved, part.rows[0].tolist())).encode())
+            save_cnf(solved, part.rows[0].tolist(), cnf)
         if sdd:
-            _save_sdd(solved, part.rows[0].tolist(), sdd)
+            save_sdd(solved, part.rows[0].tolist(), sdd)
     circuit = flat.conjoin(placed, len(atoms) + len(kb.uncertain))
     return _compiled(compiler, circuit, atoms, families, started)
 
@@ -109,33 +108,3 @@ def _compiled(
         size=circuit.size,
     )
     return Compiled(result, circuit, [*atoms, *compiler.kb.uncertain], families)
-
-
-def _dimacs(solved: Solved, rows: list[int]) -> Iterator[str]:
-    """The shown atoms keep their numbers, and the helpers follow."""
-    numbers = {atom: row + 1 for atom, row in zip(solved.diagrams.shown, rows, strict=True)}
-    lines = [
-        " ".join(
-            str(numbers.setdefault(abs(lit), len(numbers) + 1) * (1 if lit > 0 else -1))
-            for lit in sorted(clause, key=abs)
-        )
-        for clause in solved.clauses
-    ]
-    yield f"p cnf {len(numbers)} {len(lines)}"
-    yield " ".join(map(str, ["c p show", *range(1, len(rows) + 1), 0]))
-    yield from (f"{line} 0".lstrip() for line in lines)
-    yield ""
-
-
-def _save_sdd(solved: Solved, rows: list[int], path: Path) -> None:
-    """PySDD writes its own numbers, so the leaves are renumbered on the way."""
-    saved = (path, solved.permitted.save), (path.with_name(f"{path.name}.vtree"), solved.diagrams.manager.vtree().save)
-    for target, save in saved:
-        with replacing(target) as draft:
-            save(bytes(draft))
-            lines = [line.split() for line in draft.read_text().splitlines() if not line.startswith("c")]
-            for words in lines:
-                if words[0] == "L" and rows:
-                    literal = int(words[-1])
-                    words[-1] = str((rows[abs(literal) - 1] + 1) * (1 if literal > 0 else -1))
-            draft.write_text("".join(" ".join(words) + "\n" for words in lines))

@@ -43,7 +43,7 @@ class Compiler:
         goals: Sequence[Goal] = (),
         more: Sequence[Statement] = (),
     ) -> None:
-        """Prepare to ask `expressions` (None: all classes) of any individual, and `goals`, with `scores` as the atoms."""
+        """Prepare to ask `expressions` (None: all classes) of anyone, and `goals`, with `scores` as the atoms."""
         report("Normalising")
         self.kb = kb
         self._unique_names = assumptions.has_unique_names(kb)

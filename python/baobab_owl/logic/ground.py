@@ -1,4 +1,4 @@
-"""Stage 4: the theory's clauses are stated of particular terms, and of the edges between them.
+"""Stage 3: the theory's clauses are stated of particular terms, and of the edges between them.
 
 An atom says that a term carries a mark, or that an edge joins two terms. Equality is the mark of a nominal, and an
 edge from a term to itself is the mark of a loop. Only the clauses whose bodies can become true are stated: an atom is
@@ -148,7 +148,7 @@ class Ground:
                 self._waiting.append(literal)
 
     def close(self) -> None:
-        """State every clause whose body is live. What is settled goes first and equality last, which spares the most."""
+        """State every clause whose body is live. What is settled goes first and equality last, which spares most."""
         solver, trail = self.solver, self.solver.trail
         while not solver.contradictory:
             if self._clauses_seen < len(self.theory.clauses):

@@ -1,0 +1,66 @@
+"""A compiled part in other tools' formats. `rows[i]` is the position, among the user's atoms, of the part's atom i."""
+
+from pathlib import Path
+
+from baobab_owl.files import replacing, write_atomically
+from baobab_owl.inference.solving import Solved
+
+Lines = list[list[str]]
+
+
+def save_cnf(solved: Solved, rows: list[int], path: Path) -> None:
+    """DIMACS, in which the shown atoms come first and the helpers follow."""
+    numbers = {atom: row + 1 for atom, row in zip(solved.diagrams.shown, rows, strict=True)}
+    clauses = [
+        [numbers.setdefault(abs(lit), len(numbers) + 1) * (1 if lit > 0 else -1) for lit in sorted(clause, key=abs)]
+        for clause in solved.clauses
+    ]
+    lines = [["p cnf", len(numbers), len(clauses)], ["c p show", *range(1, len(rows) + 1), 0]]
+    lines += ([*clause, 0] for clause in clauses)
+    write_atomically(path, "".join(" ".join(map(str, words)) + "\n" for words in lines).encode())
+
+
+def save_sdd(solved: Solved, rows: list[int], path: Path) -> None:
+    """PySDD's own files, with the variables renumbered and the leaves of quantified helpers cut from the vtree."""
+    with replacing(path) as sdd_draft, replacing(path.with_name(f"{path.name}.vtree")) as vtree_draft:
+        solved.permitted.save(bytes(sdd_draft))
+        solved.diagrams.manager.vtree().save(bytes(vtree_draft))
+        numbers = {str(number): str(row + 1) for number, row in enumerate(rows or [0], 1)}
+        vtree = _pruned(_read(vtree_draft)[1:], numbers)
+        # A vtree node is known by its place from the left, which cutting leaves has changed.
+        places = {old: str(new) for new, old in enumerate(sorted((words[1] for words in vtree), key=int))}
+        for words in vtree:
+            words[1:] = (places[words[1]], numbers[words[2]]) if words[0] == "L" else map(places.__getitem__, words[1:])
+        _write(vtree_draft, [["vtree", str(len(vtree))], *vtree])
+        sdd = _read(sdd_draft)
+        for words in sdd:
+            if words[0] in ("L", "D"):
+                words[2] = places[words[2]]
+            if words[0] == "L":
+                words[3] = "-" * words[3].startswith("-") + numbers[words[3].lstrip("-")]
+        _write(sdd_draft, sdd)
+
+
+def _pruned(vtree: Lines, variables: dict[str, str]) -> Lines:
+    stands_for: dict[str, str] = {}
+    kept = []
+    for kind, node, *rest in vtree:
+        below = (
+            [each for each in rest if each in variables]
+            if kind == "L"
+            else [stands_for[each] for each in rest if each in stands_for]
+        )
+        if len(below) == len(rest):
+            stands_for[node] = node
+            kept.append([kind, node, *below])
+        elif below:
+            stands_for[node] = below[0]
+    return kept
+
+
+def _read(path: Path) -> Lines:
+    return [line.split() for line in path.read_text().splitlines() if not line.startswith("c")]
+
+
+def _write(path: Path, lines: Lines) -> None:
+    path.write_text("".join(" ".join(words) + "\n" for words in lines))
