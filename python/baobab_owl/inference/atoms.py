@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -34,8 +34,8 @@ def choose(
 
 
 def as_scores(atoms: Sequence[m.Atom], probabilities: Sequence[float], families: Mapping[m.Atom, int]) -> Scores:
-    individuals: dict[m.Individual, int] = {}
-    predicates: dict[m.Node, int] = {}
+    individuals: dict[Any, int] = {}
+    predicates: dict[Any, int] = {}
     columns = np.full((4, len(atoms)), -1, np.int32)
     for row, atom in enumerate(atoms):
         if isinstance(atom, m.ClassAssertion):
@@ -49,7 +49,7 @@ def as_scores(atoms: Sequence[m.Atom], probabilities: Sequence[float], families:
     subject, predicate, target, family = columns
     return Scores(
         list(individuals), list(predicates), subject, predicate, target, np.array(probabilities, float), family
-    )  # type: ignore[arg-type]
+    )
 
 
 def family_numbers(scores: Scores) -> dict[m.Atom, int]:

@@ -87,7 +87,8 @@ def _compiler(
 
 def exactly_one(classes: Sequence[m.ClassExpression], individual: m.Individual) -> list[Statement]:
     not_both = (m.ObjectComplementOf(m.ObjectIntersectionOf(pair)) for pair in combinations(classes, 2))
-    return [Statement(m.ClassAssertion(each, individual)) for each in (m.ObjectUnionOf(tuple(classes)), *not_both)]
+    expressions: list[m.ClassExpression] = [m.ObjectUnionOf(tuple(classes)), *not_both]
+    return [Statement(m.ClassAssertion(each, individual)) for each in expressions]
 
 
 def _compiled(

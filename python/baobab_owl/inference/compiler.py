@@ -74,7 +74,7 @@ class Compiler:
         )
         """The individuals that any other may be linked to without an assertion saying so."""
         together = [self.shared, *(individuals_in(goal) for goal in goals if not isinstance(goal, tuple))]
-        individuals = kb.individuals or [new_individual()]
+        individuals: Sequence[m.Individual] = kb.individuals or [new_individual()]
         self.partition = Partition(individuals, assertions, scores, kb.uncertain, together)
         self.components = self.partition.components()
         self._base: Part | None = None

@@ -71,7 +71,9 @@ class Partition:
             self._link(group)
         self._order = np.lexsort((scores.object, scores.predicate, scores.subject))
         bounds = np.searchsorted(scores.subject[self._order], np.arange(len(scores.individuals) + 1)).tolist()
-        self._spans = dict(zip(scores.individuals, map(slice, bounds, bounds[1:]), strict=True))
+        self._spans: dict[m.Individual, slice] = dict(
+            zip(scores.individuals, map(slice, bounds, bounds[1:]), strict=True)
+        )
         self._has_edges = {scores.individuals[subject] for subject in np.unique(scores.subject[edges]).tolist()}
         self._patterns = np.stack([scores.predicate[self._order], scores.family[self._order]], axis=1)
 

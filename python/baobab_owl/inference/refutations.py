@@ -78,9 +78,11 @@ def _refutations(axiom: m.Axiom) -> Iterator[list[m.Axiom]]:
         case m.TransitiveObjectProperty(property):
             same = [m.SubObjectPropertyOf(m.ObjectPropertyChain((property, property)), property)]
         case m.SameIndividual(individuals):
-            yield from ([m.DifferentIndividuals(pair)] for pair in pairwise(dict.fromkeys(individuals)))
+            for ends in pairwise(dict.fromkeys(individuals)):
+                yield [m.DifferentIndividuals(ends)]
         case m.DifferentIndividuals(individuals):
-            yield from ([m.SameIndividual(pair)] for pair in distinct_pairs(individuals))
+            for ends in distinct_pairs(individuals):
+                yield [m.SameIndividual(ends)]
         case m.ClassAssertion(expression, individual):
             yield [m.ClassAssertion(no(expression), individual)]
         case m.ObjectPropertyAssertion(property, subject, target):
@@ -91,8 +93,8 @@ def _refutations(axiom: m.Axiom) -> Iterator[list[m.Axiom]]:
             raise InputError("Baobab does not reason with SWRL rules, so it cannot say whether one is entailed")
         case _:
             yield from _data_refutations(axiom)
-    for other in same:
-        yield from _refutations(other)
+    for part in same:
+        yield from _refutations(part)
 
 
 def _of_new_ends(groups: list[list[m.ObjectPropertyExpression]]) -> Iterator[list[m.Axiom]]:

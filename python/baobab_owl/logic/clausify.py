@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from baobab_owl.errors import InputError
 from baobab_owl.logic.automata import Automata
 from baobab_owl.logic.normalise import EVERYTHING, And, AtLeast, Loop, Name, Nominal, Normaliser
+from baobab_owl.logic.ranges import Ranges
 from baobab_owl.logic.roles import Roles
 from baobab_owl.logic.theory import BOTTOM, TOP, Gap, Restriction, Theory
 from baobab_owl.owl import model as m
@@ -33,6 +34,7 @@ class Clausifier:
         self.keys: list[tuple[Statement, int, int]] = []
         """Each key, with the mark of its class and its guard."""
         self._automata = Automata(self.theory)
+        self._ranges = Ranges(self.roles, (statement.axiom for statement in certain))
         self._required: dict[int, int] = {EVERYTHING: TOP, -EVERYTHING: BOTTOM}
         self._detected: dict[int, int] = {EVERYTHING: TOP}
         self._literals: dict[tuple[m.ClassExpression, int], int] = {}
@@ -66,6 +68,12 @@ class Clausifier:
         return self.detect(self.concepts.at_least(1, role))
 
     def _add(self, axiom: m.Axiom, guard: int, definitions: dict[m.Datatype, m.DataRange]) -> None:
+        found = self._ranges.range_in(axiom)
+        if found and found[0] in self.roles.composite and self._ranges.follows_edges(*found):
+            mark = self.theory.new_mark()
+            self.theory.universal[mark] = found[0], self.require(self.concepts.concept(found[1]))
+            self.theory.add([guard], [mark])
+            return
         for disjunction in self.concepts.disjunctions(axiom):
             for body, head in self.clauses(disjunction, idle=True):
                 self.theory.add([*body, guard], head)
@@ -76,8 +84,8 @@ class Clausifier:
                 for role in map(self.roles.number, properties):
                     if role in self.roles.composite:
                         self.gap("a key's property is not simple", [self._has(role)], named_only=True)
-            case m.DLSafeRule(body):
-                signs = [sign for atom in body if (sign := self._sign(atom))]
+            case m.DLSafeRule(premises):
+                signs = [sign for atom in premises if (sign := self._sign(atom))]
                 self.gap("SWRL rules are not applied", signs or [TOP], named_only=True)
             case m.DatatypeDefinition(datatype, data_range):
                 if guard or definitions[datatype] != data_range or datatype.iri.startswith((m.XSD, m.OWL, m.RDF)):

@@ -1,6 +1,7 @@
 """How many neighbours of each kind meet some demands without passing some capacities: a small integer program."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
 
 Kind = tuple[frozenset[Hashable], frozenset[Hashable]]
 """The demands that one neighbour of this kind serves, and the capacities that it uses."""
@@ -8,14 +9,12 @@ Kind = tuple[frozenset[Hashable], frozenset[Hashable]]
 SEARCH_STEPS = 300
 
 
-def fill(
-    kinds: Sequence[Kind], demands: Mapping[Hashable, int], capacities: Mapping[Hashable, int]
-) -> dict[int, int] | None:
+def fill(kinds: Sequence[Kind], demands: Mapping[Any, int], capacities: Mapping[Any, int]) -> dict[int, int] | None:
     """How many to take of each kind, by position, or None if no numbers will do. Unlisted capacities are unlimited."""
     failed: set[tuple[int, ...]] = set()
     steps = iter(range(SEARCH_STEPS))
 
-    def search(open_demands: Mapping[Hashable, int], room: Mapping[Hashable, int]) -> dict[int, int] | None:
+    def search(open_demands: Mapping[Any, int], room: Mapping[Any, int]) -> dict[int, int] | None:
         state = (*open_demands.values(), *room.values())
         if state in failed:
             return None
@@ -45,12 +44,12 @@ def fill(
 
 
 def _branch_and_cut(
-    kinds: Sequence[Kind], demands: Mapping[Hashable, int], capacities: Mapping[Hashable, int]
+    kinds: Sequence[Kind], demands: Mapping[Any, int], capacities: Mapping[Any, int]
 ) -> dict[int, int] | None:
     """For what a short search does not settle: large numbers are not counted out."""
     import highspy
 
-    program = highspy.Highs()
+    program = highspy.Highs()  # type: ignore[no-untyped-call]
     program.silent()
     program.setOptionValue("threads", 1)
     taken = [program.addIntegral(lb=0, ub=max(demands.values())) for _ in kinds]

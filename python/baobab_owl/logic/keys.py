@@ -63,8 +63,8 @@ def enforce_keys(abox: ABox, model: Model, data: DataValues, gaps: list[Gap]) ->
                     lemmas.append((term, other, keyed, guard, restrictions))
     for term, other, keyed, guard, restrictions in lemmas:
         literals = [-ground.mark(WORLD, guard or TOP), ground.equality(term, other)]
-        for each in (term, other):
-            literals += [-ground.mark(each, keyed), *(_lacking(abox, named[each], value) for value in restrictions)]
+        for holder in (term, other):
+            literals += [-ground.mark(holder, keyed), *(_lacking(abox, named[holder], value) for value in restrictions)]
         ground.state(literals)
     return not lemmas
 

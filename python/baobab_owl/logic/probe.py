@@ -11,7 +11,7 @@ from functools import cached_property
 
 import msgspec
 
-from baobab_owl.logic.counting import Clash
+from baobab_owl.logic.counting import Clash, Fact
 from baobab_owl.logic.ground import Ground, Key
 from baobab_owl.logic.sat import Assignment, Core
 from baobab_owl.logic.theory import CHILD, PARENT, TOP, WORLD, Theory
@@ -189,7 +189,8 @@ class Probe(Ground):
         return given
 
     def _refusal(self, core: Core) -> Refusal:
-        features, present, absent, terms = set(), set(), set(), set()
+        features, terms = set(), set()
+        present, absent = set[Fact](), set[Fact]()
         for literal in core.literals:
             if literal in self._features:
                 features.add(self._features[literal])
@@ -202,7 +203,7 @@ class Probe(Ground):
     def _witness(self, found: Assignment, parent: Element, context: Context) -> Witness:
         keys, known = self.keys, self.solver.known
         marks = {TOP, *self.certain[CHILD], *context(WORLD)} - {self.theory.nominal(CHILD)}
-        marks.update(key[1] for atom in found.true if len(key := keys.get(atom, ())) == 2 and key[0] == CHILD)
+        marks.update(key[1] for atom in found.true if (key := keys.get(atom)) and len(key) == 2 and key[0] == CHILD)
         roles: dict[int, set[int]] = {}
         for role, targets in self.edges[CHILD].items():
             for target, atom in targets.items():

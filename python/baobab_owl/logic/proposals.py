@@ -113,7 +113,7 @@ class Proposals:
             else:
                 ground = self._abox.ground
                 atom = ground.live.get(term, {}).get(mark)
-                possible, certain = atom and -atom not in ground.solver.known, atom in ground.solver.known
+                possible, certain = atom is not None and -atom not in ground.solver.known, atom in ground.solver.known
             if certain or not possible:
                 self._sat.add_clause([number if certain else -number])
         return self._numbers[term, mark]

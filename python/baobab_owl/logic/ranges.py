@@ -1,0 +1,61 @@
+"""Domains and ranges of composite properties that need no automaton.
+
+A path that implies a role ends in the last link of one of its chains. If every such link has the range already, the
+range holds of all paths once it holds of the role's own edges. That is how ontologies with many chains are written,
+and it spares every element the states of one automaton for each domain and range.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from baobab_owl.logic.roles import UNIVERSAL, Roles, reachable
+from baobab_owl.owl import model as m
+
+Steps = defaultdict[int, list[tuple[int, int]]]
+
+
+class Ranges:
+    def __init__(self, roles: Roles, certain: Iterable[m.Axiom]) -> None:
+        self._roles = roles
+        self._numbers: dict[m.Class, int] = {}
+        self._parents: Steps = defaultdict(list)
+        self._told: defaultdict[int, list[m.Class]] = defaultdict(list)
+        self._supers = {role: [step for step in steps if not step[1]] for role, steps in roles.supers.items()}
+        for axiom in certain if roles.chains else ():
+            if found := self.range_in(axiom):
+                self._told[found[0]].append(found[1])
+            elif isinstance(axiom, m.SubClassOf):
+                self._tell(axiom.sub, [axiom.sup])
+            elif isinstance(axiom, m.EquivalentClasses):
+                for operand in axiom.operands:
+                    self._tell(operand, axiom.operands)
+
+    def range_in(self, axiom: m.Axiom) -> tuple[int, m.Class] | None:
+        """The role and the named class of a range axiom. A domain is the range of the inverse."""
+        match axiom:
+            case m.ObjectPropertyRange(property, m.Class() as name):
+                return self._roles.number(property), name
+            case m.ObjectPropertyDomain(property, m.Class() as name):
+                return -self._roles.number(property), name
+        return None
+
+    def _number(self, name: m.Class) -> int:
+        return self._numbers.setdefault(name, len(self._numbers))
+
+    def _tell(self, sub: m.ClassExpression, sups: Iterable[m.ClassExpression]) -> None:
+        for sup in sups:
+            if isinstance(sup, m.ObjectIntersectionOf):
+                self._tell(sub, sup.operands)
+            elif isinstance(sub, m.Class) and isinstance(sup, m.Class):
+                self._parents[self._number(sub)].append((self._number(sup), 0))
+
+    def follows_edges(self, role: int, name: m.Class) -> bool:
+        """Whether this range of the role holds as soon as it holds of the role's single edges."""
+        below = reachable(role, self._roles.subs)
+        links = {chain[-1] for each in below for chain, _ in self._roles.chains.get(each, ())}
+        return UNIVERSAL not in map(abs, below) and all(self._has_range(link, role, name) for link in links)
+
+    def _has_range(self, link: int, role: int, name: m.Class) -> bool:
+        above = reachable(link, self._supers)
+        told = (self._number(each) for sup in above for each in self._told.get(sup, ()))
+        return role in above or any(self._number(name) in reachable(each, self._parents) for each in told)
