@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from baobab_owl.circuit.counts import log_counts
+from baobab_owl.circuit.counts import log_counts, marginals
 from baobab_owl.circuit.flat import FALSE, first_root
 from baobab_owl.inference.anytime import UNKNOWN, Estimate
 from baobab_owl.inference.compiler import Goal
@@ -24,6 +24,7 @@ Floats = NDArray[np.float64]
 
 CELLS = 1 << 20
 """How many bounds are held at a time."""
+_ALMOST_ONE = np.nextafter(1, 0)
 _NAMED = 5
 
 
@@ -36,6 +37,7 @@ class Bounds:
         """(copies, facts): where each variable's probability is."""
         self.in_family = np.zeros(len(job.part.facts), np.bool_)
         self.in_family[list(chain.from_iterable(job.part.families))] = True
+        self._marginal = finished.marginal
         self._permitted = first_root(self.circuit)
         pairs: dict[tuple[int, int], int] = {}
         self._pair = [pairs.setdefault(pair, len(pairs)) for pair in zip(*self.roots[:2].tolist(), strict=True)]
@@ -55,12 +57,26 @@ class Bounds:
 
     def evaluate(self, probabilities: Floats, copies: slice = slice(None)) -> tuple[Floats, Floats, None]:
         """The lower and upper bounds, each (copies, goals). A lower bound is 1 only if no world of weight doubts it."""
-        counts = log_counts(self.circuit, self._weights(probabilities, copies)[0])
+        weights, _ = self._weights(probabilities, copies)
+        counts = log_counts(self.circuit, weights)
         entailing, doubting = counts[:, self._pairs[0]], counts[:, self._pairs[1]]
         lower = np.exp(entailing - np.logaddexp(entailing, doubting))
-        lower = np.where(doubting > -np.inf, np.minimum(lower, np.nextafter(1, 0)), 1.0)[:, self._pair]
+        lower = np.where(doubting > -np.inf, np.minimum(lower, _ALMOST_ONE), 1.0)[:, self._pair]
         upper = np.minimum(np.exp(counts - counts[:, :1]), 1.0)[:, self.roots[2]]
+        if self._marginal:
+            lower[:, list(self._marginal)] = self._posteriors(weights, np.array(list(self._marginal.values())))
         return lower, np.where(self.roots[0] == self.roots[2], lower, np.maximum(upper, lower)), None
+
+    def _posteriors(self, weights: Floats, facts: NDArray[np.intp]) -> Floats:
+        """(copies, facts). One that rounds to 1 stays there only if the worlds without the fact weigh nothing."""
+        posteriors = marginals(self._permitted, weights)[1][:, facts]
+        suspects = np.argwhere((posteriors == 1) & (weights[:, facts] < 1))
+        for start in range(0, len(suspects), step := max(1, CELLS // weights.shape[1])):
+            copies, columns = suspects[start : start + step].T
+            without = weights[copies]
+            without[np.arange(len(copies)), facts[columns]] = 0
+            posteriors[copies, columns] = np.where(log_counts(self._permitted, without)[:, 0] > -np.inf, _ALMOST_ONE, 1)
+        return posteriors
 
     def never_entailed(self) -> NDArray[np.bool_]:
         never: NDArray[np.bool_] = self.circuit.roots[self.roots[0]] == FALSE

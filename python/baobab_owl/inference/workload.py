@@ -24,6 +24,8 @@ from baobab_owl.owl.knowledge import KnowledgeBase, Scores, UncertainAxiom
 from baobab_owl.progress import report
 
 STAGE = "Compiling the independent parts"
+MANY_FACTS = 64
+"""In a part with more, a scored atom gets no roots of its own: one backward pass gives all their posteriors."""
 _OPEN_CUBES = 100_000
 """Among all the copies that are searched."""
 _SEARCHED_COPIES = 64
@@ -46,6 +48,8 @@ class Finished:
     """Its first root is the permitted worlds."""
     roots: NDArray[np.intp]
     """(3, goals): the roots of the worlds that entail a goal, that do not, and that are consistent with it."""
+    marginal: dict[int, int]
+    """goal -> fact, for the goals whose bounds are a variable's posterior. Their roots are the first."""
     inexact: list[Cited]
     notes: list[str]
     seconds: float
@@ -83,7 +87,11 @@ class Workload:
     def compile(self, job: Job) -> Finished:
         compiler, started = self.compiler, time.perf_counter()
         compiler.notes = []
-        goals, scored = self.goals(job), {fact for fact in job.part.facts if not isinstance(fact, UncertainAxiom)}
+        every_goal, facts = self.goals(job), job.part.facts
+        scored: dict[Goal, int] = {fact: i for i, fact in enumerate(facts) if not isinstance(fact, UncertainAxiom)}
+        marginal = {i: scored[goal] for i, goal in enumerate(every_goal) if len(facts) > MANY_FACTS and goal in scored}
+        rooted = [i for i in range(len(every_goal)) if i not in marginal]
+        goals = [every_goal[i] for i in rooted]
         solved = compiler.solve(job.part, goals, wanted=self.wanted)
         permitted = solved.permitted
         # Every world settles a scored atom, so it is entailed wherever it is possible.
@@ -98,9 +106,10 @@ class Workload:
         nodes = [*entailing, *solved.refutable, *solved.possible]
         distinct = {node.id: node for node in (permitted, *nodes)}
         position = {key: index for index, key in enumerate(distinct)}
-        roots = np.array([position[node.id] for node in nodes], np.intp).reshape(3, -1)
+        roots = np.zeros((3, len(every_goal)), np.intp)
+        roots[:, rooted] = np.reshape([position[node.id] for node in nodes], (3, -1))
         circuit = solved.diagrams.flatten(list(distinct.values()))
-        return Finished(circuit, roots, compiler.inexact(), compiler.notes, time.perf_counter() - started)
+        return Finished(circuit, roots, marginal, compiler.inexact(), compiler.notes, time.perf_counter() - started)
 
     def content(self, job: Job) -> str:
         """All that the job's circuit depends on. No probability is in it, nor any axiom outside the module."""
