@@ -20,7 +20,8 @@ def show(result: CheckResult, page: text.Page) -> Iterator[str]:
     if not result.consistent:
         yield from page.inconsistency()
     elif result.compilable:
-        yield "The ontology compiles exactly." if result.exact else "The ontology compiles, but not exactly."
+        exact = result.exact and all(circuit.exact for circuit in result.circuits)
+        yield "The ontology compiles exactly." if exact else "The ontology compiles, but not exactly."
     else:
         yield "The ontology did not compile within the budget. --timeout and --memory set another."
     yield ""
@@ -32,6 +33,9 @@ def show(result: CheckResult, page: text.Page) -> Iterator[str]:
         yield ""
         header = ("Circuit", "atoms", "models", "nodes", "size", "seconds")
         yield from text.table([header, *map(_circuit, result.circuits)], "<>>>>>", indent="")
+    for circuit in result.circuits:
+        if own := [cited for cited in circuit.inexact_axioms if cited not in result.inexact_axioms]:
+            yield from ("", f"The circuit for {circuit.name} is not exact, because of:", *text.citations(own))
     if result.costly_axioms:
         yield from ("", "The axioms that cost most:", *text.citations(result.costly_axioms))
     if result.costly_individuals:
