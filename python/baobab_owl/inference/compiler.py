@@ -28,6 +28,8 @@ LISTABLE = 4096
 """Up to this many worlds are enumerated where projection is slow or leaves a gap."""
 SMALL_BASE = 50
 """Parts are compiled apart from the nominals, each with its own copy of them, only if that copy is this small."""
+COPIES = 8
+"""Parts without uncertain facts are compiled apart from the nominals if each shape has about this many copies."""
 
 Claim = tuple[m.Axiom, ...]
 Goal = m.Atom | Claim
@@ -88,7 +90,7 @@ class Compiler:
             self.join_parts()
 
     def _detach(self, assertions: list[Statement], expressions: Sequence[m.ClassExpression]) -> bool:
-        """Try to keep scored parts apart although they share nominals."""
+        """Try to keep the parts apart although they share nominals."""
         members = next(component for component in self.components if self.shared[0] in component)
         others = [component for component in self.components if component is not members]
         (self._base,) = self.partition.parts([members], lambda individual: None)
@@ -101,7 +103,8 @@ class Compiler:
             for sign in (1, -1):
                 self.clausifier.literal(m.ClassAssertion(expression, self.shared[0]), sign)
         parts = self.partition.parts(others, lambda individual: None)
-        return any(part.facts for part in parts) and only_point_at(self._base, parts, self.ground, self.unnamed)
+        worthwhile = any(part.facts for part in parts) or len(others) > COPIES * len(parts)
+        return worthwhile and only_point_at(self._base, parts, self.ground, self.unnamed)
 
     def join_parts(self) -> None:
         self._base = None
@@ -170,6 +173,7 @@ class Compiler:
         for met, found in zip(self._met, grounded.abox.marks_met(self.unnamed.probe), strict=True):
             met |= found
         if grounded is not plain:
+            # The note is about the user's own individuals, so ground them, though not what their equality implies.
             plain.abox.ground.allow([*plain.variables, *plain.denying])
             plain.abox.ground.merging = 0
             plain.abox.ground.close()
