@@ -22,5 +22,12 @@ final class CheckAnswer extends Answer {
         long nodes;
         long size;
         double seconds;
+        boolean exact = true;
+        List<Cited> inexactAxioms = List.of();
+    }
+
+    /** The answer's own flag covers only consistency and the unsatisfiable classes. */
+    boolean isWhollyExact() {
+        return exact && circuits.stream().allMatch(circuit -> circuit.exact);
     }
 }

@@ -75,7 +75,7 @@ public final class CompilabilityView extends BaobabView {
             report.title("Inconsistent", Palette.BAD);
         } else if (!answer.compilable) {
             report.title("Does not compile within the time limit", Palette.BAD);
-        } else if (answer.exact) {
+        } else if (answer.isWhollyExact()) {
             report.title("Compiles exactly", Palette.GOOD);
         } else {
             report.title("Compiles, but not exactly", Palette.WARNING);
@@ -86,14 +86,14 @@ public final class CompilabilityView extends BaobabView {
         report.paragraph(
                 "Logic " + answer.logic + ", " + Numbers.count(answer.parts, "independent part", "independent parts"));
         report.list("Unsatisfiable classes", answer.unsatisfiableClasses, iri -> report.owl(Fact.type(iri)));
-        answer.circuits.forEach(this::circuit);
+        answer.circuits.forEach(circuit -> circuit(circuit, snapshot));
         report.list("Axioms that cost most", answer.costlyAxioms, axiom -> report.cited(axiom, snapshot));
         report.list("Individuals that cost most", answer.costlyIndividuals, iri -> report.owl(Fact.individual(iri)));
         report.list("What would help", answer.advice, advice -> report.text(Wording.sentence(advice), Palette.TEXT));
         report.remarks(answer, snapshot);
     }
 
-    private void circuit(CheckAnswer.Circuit circuit) {
+    private void circuit(CheckAnswer.Circuit circuit, Snapshot snapshot) {
         report.heading("Circuit: " + circuit.name)
                 .item()
                 .text(Numbers.count(circuit.atoms, "atom", "atoms"), Palette.TEXT);
@@ -107,5 +107,9 @@ public final class CompilabilityView extends BaobabView {
         } else {
             report.text(", not compiled", Palette.BAD);
         }
+        if (circuit.compiled && !circuit.exact) {
+            report.text(", not exact", Palette.WARNING);
+        }
+        report.list("Axioms not treated exactly in it", circuit.inexactAxioms, axiom -> report.cited(axiom, snapshot));
     }
 }

@@ -54,6 +54,11 @@ public final class Syntax {
         return renderer.render(object);
     }
 
+    /** With short names, for a message made off the Swing thread, where Protégé's renderings are not safe to use. */
+    public static String brief(OWLObject object) {
+        return new ManchesterOWLSyntaxOWLObjectRendererImpl().render(object).replaceAll("\\s+", " ");
+    }
+
     /** Reads ontology annotations and then axioms, in functional syntax, and gives what is taken from them. */
     static <T> T parse(Iterable<String> lines, Function<OWLOntology, T> take) {
         OWLOntology ontology = emptyOntology();

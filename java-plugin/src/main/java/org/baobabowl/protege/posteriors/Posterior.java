@@ -1,5 +1,6 @@
 package org.baobabowl.protege.posteriors;
 
+import java.util.Objects;
 import org.baobabowl.protege.model.Fact;
 import org.baobabowl.protege.ui.Bar;
 import org.baobabowl.protege.ui.Numbers;
@@ -19,8 +20,8 @@ final class Posterior {
         } else {
             fact = type == null ? Fact.of(row.individual, row.type) : Fact.of(Fact.individual(row.individual), type);
         }
-        lower = row.lower;
-        upper = row.upper;
+        lower = Objects.requireNonNullElse(row.lowerMin, row.lower);
+        upper = Objects.requireNonNullElse(row.upperMax, row.upper);
         score = row.score;
     }
 
@@ -29,7 +30,7 @@ final class Posterior {
     }
 
     Double change() {
-        return score == null ? null : lower - score;
+        return score == null || upper - lower > 1e-9 ? null : Double.valueOf(lower - score);
     }
 
     boolean isUndetermined() {

@@ -148,6 +148,9 @@ public final class PosteriorsView extends BaobabView {
                 answer.notes.stream().map(note -> "\n" + Wording.sentence(note)).collect(Collectors.joining());
         if (!answer.consistent) {
             WhyWindow.offerForInconsistency(session, runner.status);
+        } else if (!answer.complete) {
+            runner.status.warn(
+                    "Not finished: some rows show only the limits that their bounds lie within." + notes, null, null);
         } else if (!answer.exact) {
             runner.status.warn(
                     "Not exact: only the 0s and 1s are sure." + notes,

@@ -8,6 +8,7 @@ import org.baobabowl.protege.service.Answer;
 final class QueryAnswer extends Answer {
     List<Row> results;
     boolean reused;
+    boolean complete = true;
 
     static final class Row {
         String individual;
@@ -20,5 +21,9 @@ final class QueryAnswer extends Answer {
         double lower;
         double upper;
         Double score;
+        /** Sure limits on the bounds, where the work on them was not finished. */
+        Double lowerMin;
+
+        Double upperMax;
     }
 }

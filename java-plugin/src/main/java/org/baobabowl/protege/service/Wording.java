@@ -1,8 +1,12 @@
 package org.baobabowl.protege.service;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.baobabowl.protege.model.Score;
 import org.baobabowl.protege.model.Snapshot;
+import org.baobabowl.protege.model.Syntax;
+import org.semanticweb.owlapi.model.OWLAxiom;
 
 /** Python's messages name options and lines of files. Here they name controls and axioms instead. */
 public final class Wording {
@@ -26,7 +30,7 @@ public final class Wording {
         if (text.isEmpty()) {
             return text;
         }
-        boolean startsWithWord = text.matches("(?s)[a-z]+ .*");
+        boolean startsWithWord = text.matches("(?s)(an?|the|there|these|this|its?|no) .*"); // a name keeps its case
         String start = startsWithWord ? Character.toUpperCase(text.charAt(0)) + text.substring(1) : text;
         return text.matches("(?s).*[.?!]") ? start : start + ".";
     }
@@ -37,11 +41,12 @@ public final class Wording {
         if (message.contains("[learn]")) {
             return new Problem("Learning needs PyTorch, which is not installed yet.", Problem.Remedy.INSTALL_LEARNING);
         }
-        if (at != null && snapshot.axiomAt(at.source, at.line).isPresent()) {
-            String cause = message.substring(message.indexOf(": ", at.source.length()) + 2);
-            return new Problem(sentence(cause) + "\nIn: "
-                    + snapshot.axiomAt(at.source, at.line).get());
+        Optional<OWLAxiom> axiom = at == null ? Optional.empty() : snapshot.axiomAt(at.source, at.line);
+        if (axiom.isEmpty()) {
+            return new Problem(sentence(message));
         }
-        return new Problem(sentence(message));
+        String cause = sentence(message.substring(message.indexOf(": ", at.source.length()) + 2));
+        boolean namesItself = Score.read(axiom.get()).isPresent();
+        return new Problem(namesItself ? cause : cause + "\nIn: " + Syntax.brief(axiom.get()));
     }
 }

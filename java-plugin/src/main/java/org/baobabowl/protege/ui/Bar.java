@@ -7,7 +7,7 @@ import javax.swing.Icon;
 
 /** A probability or an interval: solid up to the lower bound, pale up to the upper, with a tick at the score. */
 public final class Bar implements Icon, Comparable<Bar> {
-    static final int WIDTH = 100;
+    static final int WIDTH = 84;
     private static final int HEIGHT = 10;
     private static final Comparator<Bar> ORDER = Comparator.<Bar>comparingLong(bar -> Math.round(bar.lower * 1e9))
             .thenComparingLong(bar -> Math.round(bar.upper * 1e9));

@@ -23,7 +23,7 @@ public final class Column<R> {
 
     public static <R> Column<R> bars(String title, Function<R, Bar> bar, boolean intervals) {
         Column<R> column =
-                new Column<R>(title, bar.andThen(Cell::bar)).fitting(intervals ? "0.000 – >0.999" : ">0.999");
+                new Column<R>(title, bar.andThen(Cell::bar)).fitting(intervals ? "<0.001 – 0.000" : ">0.999");
         column.extraWidth = Bar.WIDTH + Widgets.GAP;
         return column;
     }

@@ -4,15 +4,20 @@ import java.awt.BorderLayout;
 import java.awt.Color;
 import java.awt.Dimension;
 import java.awt.GridBagLayout;
+import java.awt.Insets;
+import java.awt.event.ComponentAdapter;
+import java.awt.event.ComponentEvent;
 import javax.swing.BorderFactory;
 import javax.swing.JButton;
 import javax.swing.JPanel;
 import javax.swing.JProgressBar;
+import javax.swing.JScrollPane;
 import javax.swing.JTextArea;
 
 /** The strip at the foot of a view: one message, and one button that does the obvious next thing. */
 public final class StatusBar extends JPanel {
     private static final int STEPS = 1000;
+    private static final int MOST_LINES = 4;
 
     private final JTextArea message = Widgets.paragraph("");
     private final JProgressBar progress = new JProgressBar(0, STEPS);
@@ -30,9 +35,29 @@ public final class StatusBar extends JPanel {
         centred.setOpaque(false);
         centred.add(Widgets.row(progress, button));
         message.setBorder(BorderFactory.createEmptyBorder(4, 0, 4, 0));
-        add(message);
+        JScrollPane pane = new JScrollPane(message);
+        pane.setBorder(null);
+        pane.setOpaque(false);
+        pane.getViewport().setOpaque(false);
+        message.addComponentListener(new ComponentAdapter() {
+            @Override
+            public void componentResized(ComponentEvent event) {
+                revalidate();
+            }
+        });
+        add(pane);
         add(centred, BorderLayout.EAST);
         say("");
+    }
+
+    /** A long message scrolls, so that it never covers the controls that would put things right. */
+    @Override
+    public Dimension getPreferredSize() {
+        int lines = Math.min(
+                message.getPreferredSize().height,
+                MOST_LINES * getFontMetrics(message.getFont()).getHeight() + 8);
+        Insets border = getInsets();
+        return new Dimension(0, Math.max(lines, button.getPreferredSize().height) + border.top + border.bottom);
     }
 
     /** From now on the strip is there only while it has something to say. */
@@ -65,6 +90,7 @@ public final class StatusBar extends JPanel {
 
     private void show(String text, Color ink, Color paper, String label, Runnable offered) {
         message.setText(text);
+        message.setCaretPosition(0);
         message.setForeground(ink);
         setBackground(paper);
         setOpaque(paper != null);

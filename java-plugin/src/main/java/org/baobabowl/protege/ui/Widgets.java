@@ -4,8 +4,6 @@ import java.awt.BorderLayout;
 import java.awt.Component;
 import java.awt.Cursor;
 import java.awt.Font;
-import java.awt.GridBagConstraints;
-import java.awt.GridBagLayout;
 import java.awt.Insets;
 import javax.swing.AbstractButton;
 import javax.swing.BorderFactory;
@@ -94,15 +92,9 @@ public final class Widgets {
 
     /** Components one above another, each as wide as the column. */
     public static JPanel column(Component... components) {
-        JPanel column = new JPanel(new GridBagLayout());
-        column.setOpaque(false);
-        GridBagConstraints place = new GridBagConstraints();
-        place.gridx = 0;
-        place.weightx = 1;
-        place.fill = GridBagConstraints.HORIZONTAL;
-        place.insets = new Insets(0, 0, GAP, 0);
-        for (Component component : components) {
-            column.add(component, place);
+        JPanel column = stacked(null, components[components.length - 1], null);
+        for (int i = components.length - 2; i >= 0; i--) {
+            column = stacked(components[i], column, null);
         }
         return column;
     }
