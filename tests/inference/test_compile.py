@@ -150,3 +150,13 @@ def test_the_main_job_on_pizzaiolo(shared, examples):
     all_eight = 0.99 * 0.98 * 0.97**2 * 0.95**2 * 0.9 * (0.75 * 0.8 / (1 - 0.75 * 0.2))
     assert result.exact
     assert generous.lower == pytest.approx(all_eight)
+
+
+@pytest.mark.usefixtures("projection_only")
+@pytest.mark.parametrize(("scored_fillers", "exact"), [(7, True), (9, False)])
+def test_unlike_fillers_are_exact_where_their_equality_changes_nothing(scored_fillers, exact):
+    labels = " ".join(f"ClassAssertion(:L{number} :f{number})" for number in range(12))
+    rows = [["individual", "A"], *([name, 0.5] for name in fillers(scored_fillers))]
+    result = query(hub(f"{MANY} {labels}", 12, scores=[Rows("scores", rows)]), [m.NamedIndividual(T + "hub")])
+    assert result.exact == exact
+    assert "--unique-names" in " ".join(result.notes)

@@ -1,19 +1,28 @@
 """The stages in order: from a knowledge base and what is asked of it to SDDs over each part's uncertain facts."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from baobab_owl.inference.independence import only_point_at
 from baobab_owl.inference.partition import Part, Partition, individuals_in
 from baobab_owl.inference.refutations import new_individual, refutations
 from baobab_owl.inference.results import Cited
-from baobab_owl.inference.solving import Grounded, Solved, Wanted, by_either, by_enumeration, count_worlds
+from baobab_owl.inference.solving import (
+    Grounded,
+    Solved,
+    Wanted,
+    by_either,
+    by_enumeration,
+    by_projection,
+    count_worlds,
+)
 from baobab_owl.inference.twins import with_representatives
 from baobab_owl.logic import assumptions
 from baobab_owl.logic.abox import ABox, Assertion
 from baobab_owl.logic.clausify import Clausifier
 from baobab_owl.logic.modules import ModuleIndex
-from baobab_owl.logic.sat import TRUE
+from baobab_owl.logic.saturate import TOO_ALIKE
 from baobab_owl.logic.theory import WORLD, Gap
 from baobab_owl.logic.unnamed import Unnamed
 from baobab_owl.owl import functional, manchester
@@ -163,13 +172,12 @@ class Compiler:
         if not listing and not self._unique_names and not self._entangled:
             atoms = [goal for goal in goals if not isinstance(goal, tuple)]
             grounded = with_representatives(plain, atoms, self.ground, self.unnamed) or plain
-        if wanted == "possible":
-            grounded.denying = [TRUE] * len(goals)
         if listing:
             solved = by_enumeration(grounded, self.unnamed, wanted)
         else:
             solved = by_either(grounded, self.unnamed, wanted, 0 if clauses else LISTABLE)
-        self._gaps += solved.gaps
+        if not (goals and solved.gaps and self._is_same_if_different(part, goals, wanted, solved)):
+            self._gaps += solved.gaps
         for met, found in zip(self._met, grounded.abox.marks_met(self.unnamed.probe), strict=True):
             met |= found
         if grounded is not plain:
@@ -179,6 +187,18 @@ class Compiler:
             plain.abox.ground.close()
         self._note_unique_names(plain.abox)
         return solved
+
+    def _is_same_if_different(self, part: Part, goals: Sequence[Goal], wanted: Wanted, solved: Solved) -> bool:
+        """Whether sets that leave equalities out are right all the same.
+
+        They have at least the right worlds, and with all individuals different there are at most the right ones.
+        """
+        members = tuple(each for each in part.copies[0] if each not in self.shared)
+        if self._unique_names or len(members) < 2 or any(gap.reason != TOO_ALIKE for gap in solved.gaps):
+            return False
+        different = replace(part, statements=[*part.statements, Statement(m.DifferentIndividuals(members))])
+        fewest = by_projection(self.ground(different, goals), self.unnamed, wanted)
+        return not fewest.gaps and fewest.model_counts() == solved.model_counts()
 
     def _note_unique_names(self, abox: ABox) -> None:
         if not self.notes and (found := abox.counts_names()):

@@ -6,12 +6,13 @@ over where the worlds are few, and where they can be listed and projection is sl
 
 import math
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Literal
 
 from pysdd.sdd import SddNode
 
+from baobab_owl.circuit.counts import model_counts
 from baobab_owl.circuit.eliminate import Clause, Eliminator
 from baobab_owl.circuit.project import Projection
 from baobab_owl.circuit.sdd import Diagrams
@@ -45,6 +46,9 @@ class Grounded:
     affirming: list[int] = field(default_factory=list)
     denying: list[int] = field(default_factory=list)
 
+    def asking(self, wanted: Wanted) -> "Grounded":
+        return replace(self, denying=[TRUE] * len(self.denying)) if wanted == "possible" else self
+
     @property
     def families(self) -> list[list[int]]:
         return [[self.variables[position] for position in family] for family in self.part.families]
@@ -69,6 +73,9 @@ class Solved:
     """Why the sets may have too many worlds."""
     clauses: list[Clause] = field(default_factory=list)
 
+    def model_counts(self) -> list[int]:
+        return model_counts(self.diagrams.flatten([self.permitted, *self.possible, *self.refutable]))
+
 
 class _TooSlow(Exception):
     pass
@@ -80,6 +87,7 @@ def count_worlds(part: Part) -> int:
 
 def by_enumeration(grounded: Grounded, unnamed: Unnamed, wanted: Wanted, known: Solved | None = None) -> Solved:
     """`known` may give sets that have at least the right worlds."""
+    grounded = grounded.asking(wanted)
     if known is None:
         diagrams = Diagrams(grounded.variables, Layout((), grounded.abox.ground.terms_of).shape(grounded.variables))
         worlds = diagrams.all_of(map(diagrams.exactly_one, grounded.families))
@@ -102,6 +110,7 @@ def by_enumeration(grounded: Grounded, unnamed: Unnamed, wanted: Wanted, known: 
 
 
 def by_projection(grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> Solved:
+    grounded = grounded.asking(wanted)
     ground, variables = grounded.abox.ground, grounded.variables
     report("Grounding")
     asked = [*grounded.affirming, *grounded.denying]
