@@ -226,9 +226,9 @@ def modules(bench):
 def edit(bench):
     """Twelve unlike chains. One more assertion touches one of them."""
     os.environ["BAOBAB_CACHE"] = tempfile.mkdtemp(dir=bench.folder)
-    ontology, scores = inputs.linked(bench.folder, 12 * 40 + 66, lambda number: number - 1)
+    ontology, scores = inputs.linked(bench.folder, 12 * 70 + 66, lambda number: number - 1)
     lines = ontology.read_text().splitlines()
-    cuts = {f":i{40 * part + part * (part - 1) // 2} :" for part in range(1, 12)}
+    cuts = {f":i{70 * part + part * (part - 1) // 2} :" for part in range(1, 12)}
     lines = [line for line in lines if not any(cut in line for cut in cuts)]
     runs = []
     for added in ([], [], ["ClassAssertion(:Alarmed :i3)"]):

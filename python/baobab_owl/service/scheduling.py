@@ -21,7 +21,7 @@ _TRIAL_SHARE = 0.2
 """Of the time limit."""
 _SHORTEST_SHARED_SECONDS = 2.5
 """A time limit up to this leaves no time to start again."""
-_WRITING_SHARE, _WRITING_SECONDS = 0.08, 0.3
+_WRITING_SHARE, _WRITING_SECONDS = 0.1, 0.4
 """What is kept back from the time limit for evaluating and writing the answer."""
 _HELPER_START_SECONDS = 1.0
 _MOST_HELPERS = 8
