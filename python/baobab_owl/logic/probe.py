@@ -99,6 +99,13 @@ class Refusal(msgspec.Struct, frozen=True):
     features: Features
     conditions: Clash
 
+    def applies(self, parent: Element, context: Context) -> bool:
+        for facts, wanted in ((self.conditions.present, True), (self.conditions.absent, False)):
+            for term, mark in facts:
+                if (mark in (parent.marks if term == PARENT else context(term))) != wanted:
+                    return False
+        return True
+
 
 class Probe(Ground):
     def __init__(self, theory: Theory) -> None:

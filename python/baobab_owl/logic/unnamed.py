@@ -59,6 +59,7 @@ class Unnamed:
         self._seen: dict[int, Set[int]] = {}
         self._needed: set[Fact] = set()
         self._witnesses: dict[tuple[Features, frozenset[int]], list[Witness]] = {}
+        self._refusals: dict[Features, list[Refusal]] = {}
         self._unchecked: list[Witness] = []
         self._new_nominals: dict[tuple[int, int], list[int]] = {}
 
@@ -95,6 +96,9 @@ class Unnamed:
         for witness in known:
             if witness.fits(parent):
                 return witness
+        for refusal in self._refusals.get(features, ()):
+            if refusal.applies(parent, self.marks):
+                return refusal
         found = self.probe.find(parent, features, triggers, self.marks)
         if isinstance(found, Witness) and not found.from_parent <= roles and not found.fits(parent):
             found = self.probe.find(parent, features, parent.triggers_on(parent.triggers), self.marks)
@@ -102,6 +106,8 @@ class Unnamed:
             known.append(found)
             self._needed.update((term, mark) for term, marks in found.needs.items() if term != PARENT for mark in marks)
             self._unchecked.append(found)
+        else:
+            self._refusals.setdefault(features, []).append(found)
         return found
 
     def settle(self) -> None:
