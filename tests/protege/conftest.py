@@ -33,11 +33,12 @@ def protege(shared_window):
 
 @pytest.fixture
 def clinic(protege, examples, tmp_path):
-    """The clinic is open, with its scores imported and ann selected."""
+    """The clinic is open, with its scores imported and the posteriors of ann on the screen."""
     path = shutil.copy(examples / "clinic.ofn", tmp_path)
     protege.open(path)
     protege.import_scores(examples / "clinic-scores.csv")
     protege.select("ann")
+    protege.shows("Posteriors", "Score", {"Flu": "0.300"})
     return path
 
 

@@ -53,7 +53,6 @@ def test_an_edit_marks_an_explanation_stale_and_restarts_nothing(protege, clinic
 
 
 def test_stop_stops(protege, clinic, pigeons):
-    protege.place("Posteriors", "Elderly", "")
     protege.add(pigeons)
     why(protege, "Elderly")
     protege.click("Why/Justifications/Status/Stop")

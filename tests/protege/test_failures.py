@@ -24,7 +24,6 @@ def unharmed(protege):
 @contextmanager
 def runaway(protege, pigeons):
     """Gives the worker, once it is deep in a query that will not end."""
-    protege.place("Posteriors", "Flu", "Class")
     workers = protege.service().children
 
     def spent():
@@ -112,7 +111,6 @@ def test_a_missing_import_stops_the_answer(protege, tmp_path):
 
 
 def test_java_listens_nowhere_and_logs_no_ontology(protege, clinic):
-    protege.sees("Posteriors/Status", "Exact")
     java = psutil.Process(protege.process.pid).net_connections()
     assert java
     assert all(link.status != psutil.CONN_LISTEN for link in java)
