@@ -95,7 +95,8 @@ def test_a_pinned_fact_is_given_and_leaves_the_ontology_alone(protege, clinic, a
 
 
 def test_a_changed_score_reuses_the_circuit_and_an_edit_makes_the_answer_stale(protege, clinic):
-    protege.sees("Posteriors/Status", "Exact")
+    protege.set_score("Pneumonia", "0.123")  # the first answer may have come from the cache, without a circuit
+    protege.shows("Posteriors", "Score", {"Pneumonia": "0.123"})
     protege.set_score("Pneumonia", "1")
     protege.shows("Posteriors", "Posterior", {"NeedsAdmission": "1", "Flu": "0"})
     protege.sees("Posteriors/Status", "Circuit reused")
