@@ -1,5 +1,6 @@
 """The stages in order: from a knowledge base and what is asked of it to SDDs over each part's uncertain facts."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -14,7 +15,7 @@ from baobab_owl.inference.solving import (
     Wanted,
     by_either,
     by_enumeration,
-    by_projection,
+    by_projection_within,
     count_worlds,
 )
 from baobab_owl.inference.twins import with_representatives
@@ -33,6 +34,7 @@ from baobab_owl.progress import report
 
 FEW_FACTS = 5
 """A part with no more worlds than this many facts make is enumerated, and nothing is saturated."""
+MANY_PARTS = 20
 LISTABLE = 4096
 """Up to this many worlds are enumerated where projection is slow or leaves a gap."""
 SMALL_BASE = 50
@@ -167,7 +169,10 @@ class Compiler:
         self, part: Part, goals: Sequence[Goal] = (), *, wanted: Wanted = "both", clauses: bool = False
     ) -> Solved:
         """`clauses` asks for the CNF too."""
-        listing = count_worlds(part) <= 2**FEW_FACTS and not clauses
+        started = time.process_time()
+        # Many parts share what projection learns of the theory, which makes it the quicker route sooner.
+        few = min(FEW_FACTS, 2) if len(self.components) > MANY_PARTS else FEW_FACTS
+        listing = count_worlds(part) <= 2**few and not clauses
         grounded = plain = self.ground(part, goals)
         if not listing and not self._unique_names and not self._entangled:
             atoms = [goal for goal in goals if not isinstance(goal, tuple)]
@@ -176,7 +181,8 @@ class Compiler:
             solved = by_enumeration(grounded, self.unnamed, wanted)
         else:
             solved = by_either(grounded, self.unnamed, wanted, 0 if clauses else LISTABLE)
-        if not (goals and solved.gaps and self._is_same_if_different(part, goals, wanted, solved)):
+        patience = 1 + time.process_time() - started
+        if not (goals and solved.gaps and self._is_same_if_different(part, goals, wanted, solved, patience)):
             self._gaps += solved.gaps
         for met, found in zip(self._met, grounded.abox.marks_met(self.unnamed.probe), strict=True):
             met |= found
@@ -188,8 +194,10 @@ class Compiler:
         self._note_unique_names(plain.abox)
         return solved
 
-    def _is_same_if_different(self, part: Part, goals: Sequence[Goal], wanted: Wanted, solved: Solved) -> bool:
-        """Whether sets that leave equalities out are right all the same.
+    def _is_same_if_different(
+        self, part: Part, goals: Sequence[Goal], wanted: Wanted, solved: Solved, seconds: float
+    ) -> bool:
+        """Whether it can be shown in time that sets which leave equalities out are right all the same.
 
         They have at least the right worlds, and with all individuals different there are at most the right ones.
         """
@@ -197,8 +205,8 @@ class Compiler:
         if self._unique_names or len(members) < 2 or any(gap.reason != TOO_ALIKE for gap in solved.gaps):
             return False
         different = replace(part, statements=[*part.statements, Statement(m.DifferentIndividuals(members))])
-        fewest = by_projection(self.ground(different, goals), self.unnamed, wanted)
-        return not fewest.gaps and fewest.model_counts() == solved.model_counts()
+        fewest = by_projection_within(seconds, self.ground(different, goals), self.unnamed, wanted)
+        return fewest is not None and not fewest.gaps and fewest.model_counts() == solved.model_counts()
 
     def _note_unique_names(self, abox: ABox) -> None:
         if not self.notes and (found := abox.counts_names()):

@@ -140,11 +140,8 @@ def by_projection(grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> Solve
     return solved
 
 
-def by_either(grounded: Grounded, unnamed: Unnamed, wanted: Wanted, listable: int) -> Solved:
-    """Project, and enumerate instead if no more than `listable` worlds are to be decided and that is better."""
-    worlds = count_worlds(grounded.part)
-    patience = 0.3 + worlds * (len(grounded.affirming) + 30) * SECONDS_PER_DECISION if worlds <= listable else math.inf
-    deadline = time.process_time() + patience
+def by_projection_within(seconds: float, grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> Solved | None:
+    deadline = time.process_time() + seconds
 
     def watch(progress: Progress) -> None:
         if time.process_time() > deadline:
@@ -152,8 +149,16 @@ def by_either(grounded: Grounded, unnamed: Unnamed, wanted: Wanted, listable: in
 
     try:
         with also_listening(watch):
-            solved = by_projection(grounded, unnamed, wanted)
+            return by_projection(grounded, unnamed, wanted)
     except _TooSlow:
+        return None
+
+
+def by_either(grounded: Grounded, unnamed: Unnamed, wanted: Wanted, listable: int) -> Solved:
+    """Project, and enumerate instead if no more than `listable` worlds are to be decided and that is better."""
+    worlds = count_worlds(grounded.part)
+    patience = 0.3 + worlds * (len(grounded.affirming) + 30) * SECONDS_PER_DECISION if worlds <= listable else math.inf
+    if (solved := by_projection_within(patience, grounded, unnamed, wanted)) is None:
         return by_enumeration(grounded, unnamed, wanted)
     # A world with more uncertain axioms speaks for those with fewer, so the axioms do not count against the limit.
     limit = listable << min(len(grounded.switches), 30)
