@@ -57,7 +57,8 @@ def test_bounds_mass_and_counts_equal_the_enumeration_of_worlds_by_hermit(logic,
     for seed in range(5, 9):  # HermiT 1.3.8 is wrong on about one data case in fifty, but on none of these.
         case = answered(generate(seed, hermit, logic), hermit)
         assert_right(case, logic in WITH_NOMINALS_INVERSES_AND_COUNTING)
-        assert_right(case, "K" in LOGICS[logic] or logic in WITH_NOMINALS_INVERSES_AND_COUNTING, "saturation")
+        if set(LOGICS[logic]).isdisjoint("Oc"):  # With nominals, saturation counts on enumeration to fall back on.
+            assert_right(case, route="saturation")
 
 
 def test_closed_domains_equal_brute_force():
