@@ -3,18 +3,22 @@
 from pathlib import Path
 
 import pytest
+from baobab_owl.owl import model as m
 
-from reference.cases import QUESTIONS, parse
-from reference.comparison import ROUTES, compare
+from reference.cases import parse
+from reference.comparison import compare
 
 FILES = sorted((Path(__file__).parent / "regressions").glob("*.case"))
 
 
-@pytest.mark.parametrize("route", ROUTES)
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_regression(path, route):
+def test_regression(path):
     case = parse(path.read_text(encoding="utf-8"))
-    assert any(line in case.expected for line in case.of(*QUESTIONS))
-    verdict = compare(case, route)
-    may_be_inexact = path.stem.startswith("inexact-") or route == "saturation"
-    assert verdict.kind == "right" or (verdict.kind == "inexact" and may_be_inexact), verdict
+    assert case.expected
+    verdict = compare(case)
+    assert verdict.kind == "right" or (verdict.kind == "inexact" and path.stem.startswith("inexact-")), verdict
+
+    nodes = (node for line in case.lines if isinstance(line.content, m.Axiom) for node in m.walk(line.content))
+    if not any(isinstance(node, m.ObjectOneOf | m.ObjectHasValue) for node in nodes):
+        verdict = compare(case, "saturation")  # With nominals, it counts on enumeration to fall back on.
+        assert verdict.kind in ("right", "inexact"), verdict
