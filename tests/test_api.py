@@ -36,6 +36,7 @@ def test_results_have_the_fields_of_the_json(ontology):
 def test_scores_may_be_a_mapping_of_classes_and_properties(ontology):
     rows = baobab_owl.query(ontology, scores=FLU | {("ann", "met", "bob"): 0.25}).results
     assert [(row.object, row.lower) for row in rows if row.property] == [(ward.NS + "bob", pytest.approx(0.25))]
+    assert all(row.class_ for row in rows)
     assert flu(ontology, scores=FLU) == pytest.approx(ward.flu_posterior())
     assert flu(ontology, scores=FLU, families=[["Flu", "Cold"]]) == pytest.approx(0.7 / 0.9)
     assert flu(ontology, scores=FLU, given="ann Type Ill") == pytest.approx(0.56 / 0.62)

@@ -1,5 +1,7 @@
 """The public suites, less the entries that take long. `python -m reference.suites` runs them whole."""
 
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -16,3 +18,15 @@ def test_suite(suite, shared):
     assert {name: verdict for name, verdict in verdicts.items() if verdict.kind == "wrong"} == {}
     tally = Counter(verdict.kind for verdict in verdicts.values())
     assert tally["right"] >= SHARE_RIGHT.get(suite, 1) * len(verdicts), tally
+
+
+def test_the_command_passes_the_public_judge(shared):
+    judge = [
+        sys.executable,
+        shared / "conformance/run",
+        "closed-domain",
+        "--command",
+        f"{sys.executable} -m baobab_owl",
+    ]
+    done = subprocess.run(judge, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stdout

@@ -118,7 +118,7 @@ def _tables(rows: Iterator[Row], page: Page) -> Iterator[Iterable[str]]:
 
     complete = not (page.request.classes or page.request.at_least)
     classes = [each.iri for each in page.workspace.ontology(page.request).entities(m.Class)] if complete else []
-    for (individual, of_classes), group in groupby(rows, lambda row: (row.individual, row.class_ is not None)):
+    for (individual, of_classes), group in groupby(rows, lambda row: (row.individual, row.property is None)):
         members = list(group)
         if individual is None:
             cells = [(r.axiom or "", _interval(r), page.bar(r.lower, r.upper)) for r in members]

@@ -189,10 +189,12 @@ class Plan:
             lower, upper, ranges = table.bounds.evaluate(probabilities)
             for (copy, edge), row in np.ndenumerate(table.bounds.rows[:, table.edges]):
                 cell = copy, edge - len(table.edges)
+                property, value = scores.predicates[scores.predicate[row]], scores.individuals[scores.object[row]]
                 found = Row(
                     individual=scores.individuals[scores.subject[row]].iri,
-                    property=scores.predicates[scores.predicate[row]].iri,
-                    object=scores.individuals[scores.object[row]].iri,
+                    class_=f"<{property.iri}> value <{value.iri}>",
+                    property=property.iri,
+                    object=value.iri,
                     lower=float(lower[cell]),
                     upper=float(upper[cell]),
                     score=float(probabilities[row]),

@@ -35,7 +35,7 @@ class Row(msgspec.Struct, gc=False, omit_defaults=True, kw_only=True):
 
     individual: str | None = None
     class_: str | None = msgspec.field(default=None, name="class")
-    """An IRI, or the text of a class expression."""
+    """An IRI, or the text of a class expression: for a property value, `<property> value <object>`."""
     property: str | None = None
     object: str | None = None
     axiom: str | None = None
