@@ -152,7 +152,11 @@ def test_it_runs_in_a_small_address_space():
 @posix
 def test_progress_shows_on_a_terminal_and_ctrl_c_leaves_nothing():
     screen, terminal = os.openpty()
-    with subprocess.Popen([*COMMAND, "compile", "hard.ofn", "--timeout", "100"], stderr=terminal) as command:
+    line = [*COMMAND, "compile", "hard.ofn", "--timeout", "100"]
+    # A test run that was started in the background ignores Ctrl-C, and the command would inherit that.
+    with subprocess.Popen(
+        line, stderr=terminal, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as command:
         os.close(terminal)
         assert b" s  " in os.read(screen, 1000)
         family = [child.pid for child in psutil.Process(command.pid).children(recursive=True)]
