@@ -160,3 +160,13 @@ def test_unlike_fillers_are_exact_where_their_equality_changes_nothing(scored_fi
     result = query(hub(f"{MANY} {labels}", 12, scores=[Rows("scores", rows)]), [m.NamedIndividual(T + "hub")])
     assert result.exact == exact
     assert "--unique-names" in " ".join(result.notes)
+
+
+def test_the_cnf_has_exactly_one_class_of_a_family(tmp_path):
+    rows = [["individual", "A", "B", "C"], [T + "i", 0.2, 0.3, 0.5]]
+    declarations = " ".join(f"Declaration(Class(:{name}))" for name in "ABC")
+    kb = knowledge_base(load(ofn(declarations)), scores=[Rows("scores", rows)], families=[["A", "B", "C"]])
+    compile_atoms(kb, atoms.choose(kb, "scored"), cnf=tmp_path / "theory.cnf")
+    lines = (tmp_path / "theory.cnf").read_text().splitlines()[2:]
+    solver = Minisat22([list(map(int, line.split()[:-1])) for line in lines])
+    assert sorted(map(tuple, solver.enum_models())) == [(-1, -2, 3), (-1, 2, -3), (1, -2, -3)]

@@ -24,7 +24,7 @@ class Diagrams:
     """Boolean functions over some atoms. The manager's variables are the shown atoms in order, then the hidden."""
 
     def __init__(self, shown: Sequence[int], shape: vtree.Shape | None, hidden: Sequence[int] = ()) -> None:
-        self.shown, self.shape = shown, shape
+        self.shown = shown
         self.numbers = {atom: number for number, atom in enumerate((*shown, *hidden), 1)}
         self.manager = _constants() if shape is None else self._manager(shape)
         self.true: SddNode = self.manager.true()

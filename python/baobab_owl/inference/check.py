@@ -106,7 +106,7 @@ def _certainties(kb: KnowledgeBase) -> KnowledgeBase:
 def _satisfiability(compiler: Compiler, someone: m.Individual, memberships: list[m.Atom]) -> tuple[bool, list[bool]]:
     """Whether the ontology is consistent, and for each class whether it must be empty."""
     trivial = not compiler.kb.individuals and has_one_element_model(compiler.theory.concepts, compiler.general)
-    consistent, empty = True, [False] * len(memberships)
+    empty = [False] * len(memberships)
     for part in () if trivial else compiler.parts(lambda individual: individual == someone):
         asked = someone in part.copies[0]
         solved = compiler.solve(part, memberships if asked else (), wanted="possible")
@@ -114,7 +114,7 @@ def _satisfiability(compiler: Compiler, someone: m.Individual, memberships: list
             return False, [False] * len(memberships)
         if asked:
             empty = [bool(worlds.is_false()) for worlds in solved.possible]
-    return consistent, empty
+    return True, empty
 
 
 def _costs(compiler: Compiler, kb: KnowledgeBase, chosen: list[m.Atom]) -> dict[str, list[Cited] | list[str]]:

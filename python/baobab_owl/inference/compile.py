@@ -45,7 +45,7 @@ def compile_atoms(
         solved = compiler.solve(part, clauses=cnf is not None)
         placed.append((solved.diagrams.flatten([solved.permitted]), np.stack(part.rows) + 1))
         if cnf:
-            save_cnf(solved, part.rows[0].tolist(), cnf)
+            save_cnf(solved, part.families, part.rows[0].tolist(), cnf)
         if sdd:
             save_sdd(solved, part.rows[0].tolist(), sdd)
     circuit = flat.conjoin(placed, len(atoms) + len(kb.uncertain))

@@ -1,5 +1,6 @@
 """A compiled part in other tools' formats. `rows[i]` is the position, among the user's atoms, of the part's atom i."""
 
+from itertools import combinations
 from pathlib import Path
 
 from baobab_owl.files import replacing, write_atomically
@@ -8,13 +9,15 @@ from baobab_owl.inference.solving import Solved
 Lines = list[list[str]]
 
 
-def save_cnf(solved: Solved, rows: list[int], path: Path) -> None:
+def save_cnf(solved: Solved, families: list[list[int]], rows: list[int], path: Path) -> None:
     """DIMACS, in which the shown atoms come first and the helpers follow."""
     numbers = {atom: row + 1 for atom, row in zip(solved.diagrams.shown, rows, strict=True)}
     clauses = [
         [numbers.setdefault(abs(lit), len(numbers) + 1) * (1 if lit > 0 else -1) for lit in sorted(clause, key=abs)]
         for clause in solved.clauses
     ]
+    for family in ([rows[position] + 1 for position in positions] for positions in families):
+        clauses += [family, *([-one, -other] for one, other in combinations(family, 2))]
     lines = [["p cnf", len(numbers), len(clauses)], ["c p show", *range(1, len(rows) + 1), 0]]
     lines += ([*clause, 0] for clause in clauses)
     write_atomically(path, "".join(" ".join(map(str, words)) + "\n" for words in lines).encode())

@@ -7,7 +7,6 @@ over where the worlds are few, and where they can be listed and projection is sl
 import math
 import time
 from dataclasses import dataclass, field, replace
-from itertools import combinations
 from typing import Literal
 
 from pysdd.sdd import SddNode
@@ -131,8 +130,6 @@ def by_projection(grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> Solve
         return projection.permitted_with(literal)
 
     solved = Solved(diagrams, permitted, [], [], gaps, unified.clauses)
-    for family in grounded.families:
-        solved.clauses += [frozenset(family), *(frozenset((-a, -b)) for a, b in combinations(family, 2))]
     for done, (yes, no) in enumerate(zip(grounded.affirming, grounded.denying, strict=True)):
         report("Compiling the questions", done, len(grounded.affirming))
         solved.refutable.append(refutable := worlds(no))

@@ -7,12 +7,7 @@ from baobab_owl.owl import model as m
 from baobab_owl.owl.ontology import Document
 
 BUILT_IN: list[m.Entity] = [
-    m.THING,
-    m.NOTHING,
-    m.TOP_OBJECT_PROPERTY,
-    m.BOTTOM_OBJECT_PROPERTY,
-    m.TOP_DATA_PROPERTY,
-    m.BOTTOM_DATA_PROPERTY,
+    *m.TOP_AND_BOTTOM,
     m.RDFS_LITERAL,
     *(m.Datatype(m.OWL + name) for name in ("real", "rational")),
     *(m.Datatype(m.RDF + name) for name in ("PlainLiteral", "XMLLiteral", "langString", "HTML", "JSON")),

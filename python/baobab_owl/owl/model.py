@@ -457,6 +457,9 @@ TOP_OBJECT_PROPERTY = ObjectProperty(OWL + "topObjectProperty")
 BOTTOM_OBJECT_PROPERTY = ObjectProperty(OWL + "bottomObjectProperty")
 TOP_DATA_PROPERTY = DataProperty(OWL + "topDataProperty")
 BOTTOM_DATA_PROPERTY = DataProperty(OWL + "bottomDataProperty")
+TOP_AND_BOTTOM = frozenset(
+    {THING, NOTHING, TOP_OBJECT_PROPERTY, BOTTOM_OBJECT_PROPERTY, TOP_DATA_PROPERTY, BOTTOM_DATA_PROPERTY}
+)
 RDFS_LITERAL = Datatype(RDFS + "Literal")
 
 

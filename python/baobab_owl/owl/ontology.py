@@ -13,15 +13,6 @@ from baobab_owl.owl import model as m
 
 E = TypeVar("E", bound=m.Entity)
 
-_BUILT_IN = {
-    m.THING,
-    m.NOTHING,
-    m.TOP_OBJECT_PROPERTY,
-    m.BOTTOM_OBJECT_PROPERTY,
-    m.TOP_DATA_PROPERTY,
-    m.BOTTOM_DATA_PROPERTY,
-}
-
 
 class Statement(msgspec.Struct, frozen=True, gc=False):
     """An axiom with its annotations and the place where it stands."""
@@ -84,7 +75,7 @@ class Ontology:
 
     def entities(self, kind: type[E]) -> list[E]:
         """The entities of one kind that are declared or used in a logical axiom, without top and bottom, by IRI."""
-        found = [entity for entity in self.signature if isinstance(entity, kind) and entity not in _BUILT_IN]
+        found = [entity for entity in self.signature if isinstance(entity, kind) and entity not in m.TOP_AND_BOTTOM]
         return sorted(found, key=attrgetter("iri"))
 
     @cached_property
