@@ -32,6 +32,9 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
+COLLECTOR_THRESHOLDS = (200_000, 20, 50)
+"""For the garbage collector of Baobab's own processes, which make very many objects and few cycles."""
+
 _HOMES = {
     **dict.fromkeys(["annotate", "check", "compile", "query", "query_blocks"], "api"),
     **dict.fromkeys(["explain", "iter_justifications", "implicants", "influences", "missing", "repairs"], "api"),

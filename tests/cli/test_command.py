@@ -46,6 +46,13 @@ def test_the_process_that_only_waits_for_the_worker_stays_light(name):
     assert not any(heavy in done.stderr for heavy in ("numpy", "rdflib", "torch", "flask"))
 
 
+def test_a_query_imports_only_the_readers_that_it_needs():
+    script = "from baobab_owl.owl import assemble, loading; assemble.knowledge_base(loading.load('ward.ofn'))"
+    imported = subprocess.run([sys.executable, "-X", "importtime", "-c", script], capture_output=True, text=True).stderr
+    assert "owl.functional" in imported
+    assert not any(unneeded in imported for unneeded in ("owl.rdf", "owl.owlxml", "owl.tables"))
+
+
 def test_query_as_json():
     done = run("query", "--json", "ward.ofn", "--scores", "scores.csv")
     answer = json.loads(done.stdout)

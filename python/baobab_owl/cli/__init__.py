@@ -5,12 +5,13 @@ operation of that name, and `show(result, page)`, which yields the lines that pe
 """
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from baobab_owl import __version__
+from baobab_owl import COLLECTOR_THRESHOLDS, __version__
 
 COMMANDS = {
     "check": "can the ontology be compiled, how exactly, and if not, why not",
@@ -36,6 +37,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    gc.set_threshold(*COLLECTOR_THRESHOLDS)
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
         name = words[0] if words and words[0] in COMMANDS else _overview().parse_args(words[:1]).command

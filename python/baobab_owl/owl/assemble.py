@@ -1,15 +1,21 @@
 """Puts an ontology, its scores and the caller's options together as a knowledge base."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from baobab_owl.errors import InputError, Location
-from baobab_owl.owl import iris, scoring, tables, vocabulary
+from baobab_owl.owl import iris, scoring, vocabulary
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import Assumptions, KnowledgeBase, Scores, UncertainAxiom
 from baobab_owl.owl.loading import without_collector
 from baobab_owl.owl.names import Names
 from baobab_owl.owl.ontology import Ontology, Statement
+
+if TYPE_CHECKING:
+    from baobab_owl.owl.sheets import Source
 
 Family = str | Sequence[str | m.Class]
 """Its classes, as a list or as one text with commas."""
@@ -18,7 +24,7 @@ Family = str | Sequence[str | m.Class]
 @without_collector()
 def knowledge_base(
     ontology: Ontology,
-    scores: Iterable[tables.Source] = (),
+    scores: Iterable[Source] = (),
     families: Iterable[Family] = (),
     independent: bool = False,
     given: Iterable[str | m.Axiom] = (),
@@ -38,7 +44,7 @@ def knowledge_base(
     names, options = Names(ontology), vocabulary.read_options(ontology)
     kb = KnowledgeBase(ontology, [], notes=list(ontology.notes))
     _sort_axioms(kb)
-    parts = [_stored_scores(ontology, names), *(tables.read(source, names) for source in scores)]
+    parts = [_stored_scores(ontology, names), *(_table(source, names) for source in scores)]
     parts = [part for part in parts if len(part)]
     facts = [statement for fact in given for statement in _given(fact, names)]
     kb.certain += facts
@@ -112,6 +118,12 @@ def _stored_scores(ontology: Ontology, names: Names) -> Scores:
         )
         locations.append(location)
     return scores.finish(locations.__getitem__)
+
+
+def _table(source: Source, names: Names) -> Scores:
+    from baobab_owl.owl import tables
+
+    return tables.read(source, names)
 
 
 def _given(fact: str | m.Axiom, names: Names) -> list[Statement]:

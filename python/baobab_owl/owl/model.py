@@ -490,10 +490,13 @@ def signature(nodes: Iterable[Node]) -> set[Entity]:
     return found
 
 
+_WITHOUT_OPERANDS = (Entity, Literal, ObjectPropertyChain, RuleAtom)
+
+
 def unordered(item: object) -> object:
     """A value that is equal for structures that differ only in the order of their operands."""
     if isinstance(item, tuple):
         return frozenset(map(unordered, item))
-    if not isinstance(item, Node) or isinstance(item, Entity | ObjectPropertyChain | RuleAtom):
+    if not isinstance(item, Node) or isinstance(item, _WITHOUT_OPERANDS):
         return item
     return type(item), *map(unordered, msgspec.structs.astuple(item))

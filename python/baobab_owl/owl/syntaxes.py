@@ -1,15 +1,12 @@
 """Tells a document's syntax from its content, and hands it to that syntax's reader."""
 
 import re
-from pyexpat import XMLParserType
 
 from baobab_owl.errors import InputError, Location
-from baobab_owl.owl import functional, iris, owlxml, xml
+from baobab_owl.owl import functional, iris
 from baobab_owl.owl import model as m
 from baobab_owl.owl.kinds import Draft
 from baobab_owl.owl.ontology import Document
-from baobab_owl.owl.rdf import rdfxml
-from baobab_owl.owl.rdf.mapping import RdfDraft
 from baobab_owl.owl.sources import Text
 
 HEAD = 1 << 16
@@ -39,9 +36,9 @@ def read(text: Text, base: str, scope: int) -> Document | Draft:
         case "functional":
             return functional.read(text.decoded(), text.name, scope)
         case "Turtle":
-            from baobab_owl.owl.rdf import turtle
+            from baobab_owl.owl.rdf import mapping, turtle
 
-            return RdfDraft(turtle.read(text.decoded(), text.name, base), text.name, syntax, scope)
+            return mapping.RdfDraft(turtle.read(text.decoded(), text.name, base), text.name, syntax, scope)
         case "Manchester":
             from baobab_owl.owl.manchester.documents import ManchesterDraft
 
@@ -51,9 +48,9 @@ def read(text: Text, base: str, scope: int) -> Document | Draft:
 
             return obo.read(text.decoded(), text.name, base, scope)
         case "JSON-LD":
-            from baobab_owl.owl.rdf.libraries import read_json_ld
+            from baobab_owl.owl.rdf import libraries, mapping
 
-            return RdfDraft(read_json_ld(text.decoded(), text.name, base), text.name, syntax, scope)
+            return mapping.RdfDraft(libraries.read_json_ld(text.decoded(), text.name, base), text.name, syntax, scope)
     if not text.content.strip():
         raise InputError("this is empty", Location(text.name))
     known = "RDF/XML, Turtle, N-Triples, JSON-LD, OWL/XML, functional syntax, Manchester syntax or OBO"
@@ -61,6 +58,11 @@ def read(text: Text, base: str, scope: int) -> Document | Draft:
 
 
 def _read_xml(text: Text, base: str, scope: int) -> Document | Draft:
+    from pyexpat import XMLParserType
+
+    from baobab_owl.owl import owlxml, xml
+    from baobab_owl.owl.rdf import mapping, rdfxml
+
     readers: list[owlxml.Reader | rdfxml.Reader] = []
 
     def on_root(
@@ -80,4 +82,4 @@ def _read_xml(text: Text, base: str, scope: int) -> Document | Draft:
     xml.parse(text, on_root)
     if isinstance(readers[0], owlxml.Reader):
         return readers[0].document
-    return RdfDraft(readers[0].graph, text.name, rdfxml.SYNTAX, scope)
+    return mapping.RdfDraft(readers[0].graph, text.name, rdfxml.SYNTAX, scope)

@@ -5,6 +5,7 @@ is put in a job object that the system ends when the parent's handle closes. Els
 a shell beside it kills that group as soon as a pipe from the parent closes.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -81,6 +82,7 @@ class Process:
 
     def _fork(self, main: Main) -> None:
         (child_input, input_), (output, child_output), (log, child_log) = os.pipe(), os.pipe(), os.pipe()
+        gc.freeze()  # a collection, in the child or at exit, would write to every page that the two share
         self.pid = os.fork()
         if self.pid == 0:
             try:

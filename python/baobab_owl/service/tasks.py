@@ -11,7 +11,7 @@ from typing import IO, Any, Literal, TypeVar
 
 import msgspec
 
-from baobab_owl import cache, progress
+from baobab_owl import COLLECTOR_THRESHOLDS, cache, progress
 from baobab_owl.errors import BaobabError, OverBudget
 from baobab_owl.service.requests import Request
 from baobab_owl.service.workspace import Attempt, Workspace
@@ -52,7 +52,7 @@ def json_results(request: Request, workspace: Workspace) -> Iterator[bytes]:
 
 def main(tasks: IO[bytes], replies: IO[bytes]) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads is a third of NumPy's import time
-    gc.set_threshold(200_000, 20, 50)
+    gc.set_threshold(*COLLECTOR_THRESHOLDS)
     sys.set_int_max_str_digits(0)
     on_large_stack(lambda: _serve(tasks, replies))
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
+
+import msgspec
 
 Point = int | Fraction | float
 """A float is only ever an infinity."""
@@ -17,8 +18,7 @@ START: Cut = (-math.inf, BEFORE)
 END: Cut = (math.inf, AFTER)
 
 
-@dataclass(frozen=True, slots=True)
-class Intervals:
+class Intervals(msgspec.Struct, frozen=True):
     cuts: tuple[Cut, ...]
     """Strictly ascending. Each even one opens an interval and the next closes it."""
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
 from typing import Any, cast
+
+import msgspec
 
 from baobab_owl.logic.datatypes.intervals import Intervals
 from baobab_owl.logic.datatypes.literals import FORMATS, MAX_OFFSET, MINUTES_PER_DAY, Space, Value, number
@@ -19,9 +20,8 @@ DATES = (Space.ZONED_DATE, Space.LOCAL_DATE)
 BINARY = (Space.HEX, Space.BASE64)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Region:
-    parts: Mapping[Space, Part] = field(default_factory=dict)
+class Region(msgspec.Struct, frozen=True, eq=False):
+    parts: Mapping[Space, Part] = {}
     rest: bool = False
     """Whether it holds every space without a part, and so also the values of datatypes outside the map."""
 
@@ -93,11 +93,10 @@ def _rank(space: Space, point: int) -> int:
     return point
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class ValueSet:
+class ValueSet(msgspec.Struct, frozen=True, eq=False):
     """An immutable set of data values. Two sets are equal when `(a & ~b) | (b & ~a)` is empty; `==` is identity."""
 
-    region: Region = field(default_factory=Region)
+    region: Region = Region()
     added: frozenset[Value] = frozenset()
     """Members outside the region."""
     removed: frozenset[Value] = frozenset()

@@ -10,9 +10,10 @@ import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeVar
+
+import msgspec
 
 from baobab_owl.logic.datatypes.intervals import LINE, NOWHERE, Intervals
 
@@ -34,8 +35,7 @@ class State(NamedTuple):
         return self.targets[bisect_right(self.starts, code) - 1]
 
 
-@dataclass(frozen=True)
-class Strings:
+class Strings(msgspec.Struct, frozen=True, dict=True):
     states: tuple[State, ...]
     """The first is the initial state."""
 
@@ -142,8 +142,7 @@ ALL_STRINGS = Strings.of_length(LINE)
 NO_STRINGS = Strings.of_length(NOWHERE)
 
 
-@dataclass(frozen=True)
-class TaggedStrings:
+class TaggedStrings(msgspec.Struct, frozen=True):
     """Pairs of a text and a language tag. The longest language range that matches a tag says which texts it takes."""
 
     by_range: dict[str, Strings]
