@@ -144,7 +144,7 @@ def test_preview():
 
 
 def test_family_scores_become_shares():
-    kb = assemble("id,Flu,Fever,Cold\nann,0.3,0.9,0.1\nbob,,0.5,", families=["Flu, 'common cold'", ["Cold", "Flu"]])
+    kb = assemble("id,Flu,Fever,Cold\nann,0.3,0.9,0.1\nbob,,0.5,", families=[["Flu", "common cold"], ["Cold", "Flu"]])
     assert kb.scores.probability.tolist() == pytest.approx([0.75, 0.9, 0.25, 0.5])
     assert kb.scores.family.tolist() == [0, -1, 0, -1]
 
@@ -152,11 +152,11 @@ def test_family_scores_become_shares():
 @pytest.mark.parametrize(
     ("row", "families", "message"),
     [
-        ("ann,0.3,", ["Flu,Cold"], "line 2, column Flu: ann has no score for Cold"),
-        ("ann,0,0", ["Flu,Cold"], "are all 0"),
-        ("ann,1,0", ["Flu"], "at least two classes"),
-        ("ann,1,0", ["Flu,Cold", "Flu,Fever"], "Flu is named twice"),
-        ("ann,1,0", ["Flu,Could"], "--family: unknown class"),
+        ("ann,0.3,", [["Flu", "Cold"]], "line 2, column Flu: ann has no score for Cold"),
+        ("ann,0,0", [["Flu", "Cold"]], "are all 0"),
+        ("ann,1,0", [["Flu"]], "at least two classes"),
+        ("ann,1,0", [["Flu", "Cold"], ["Flu", "Fever"]], "Flu is named twice"),
+        ("ann,1,0", [["Flu", "Could"]], "--family: unknown class"),
     ],
 )
 def test_faulty_families(row, families, message):
@@ -172,7 +172,7 @@ def test_scores_that_sum_to_one_over_disjoint_classes_are_ambiguous():
     assert "--family Flu,Cold" in assemble(two).notes[0]
     for kb in (
         assemble(three, independent=True),
-        assemble(three, families=["Flu,Cold"]),
+        assemble(three, families=[["Flu", "Cold"]]),
         assemble(three + "dee,0.1,0.5,0.1"),
         assemble(three.replace("Cold", "Viral")),
         assemble("id,Flu,Cold\nann,1,0\nbob,0,1\ncy,1,0"),

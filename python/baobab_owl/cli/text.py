@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from baobab_owl import words
+
 if TYPE_CHECKING:
     from baobab_owl.inference.results import Answer, Cited
     from baobab_owl.service.workspace import Workspace
@@ -133,8 +135,7 @@ def plural(number: int, noun: str) -> str:
 
 
 def some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return ", ".join(names[:_LISTED]) + more
+    return words.some(names, most=_LISTED)
 
 
 def citations(axioms: Sequence[Cited]) -> Iterator[str]:

@@ -20,9 +20,9 @@ from baobab_owl.circuit.worlds import Worlds
 from baobab_owl.inference.compile import compile_atoms
 from baobab_owl.inference.explain.subsets import Clauses
 from baobab_owl.inference.results import Answer
-from baobab_owl.owl import functional, manchester
+from baobab_owl.owl import functional, grammar, manchester
 from baobab_owl.owl import model as m
-from baobab_owl.owl.knowledge import KnowledgeBase, UncertainAxiom
+from baobab_owl.owl.knowledge import KnowledgeBase, UncertainAxiom, circuit_weights
 from baobab_owl.progress import report
 
 Order = Literal["probable", "any", "random"]
@@ -81,14 +81,11 @@ class Completions:
         """The atoms must include all that are scored."""
         self._kb, self._started = kb, time.perf_counter()
         self._compiled = compiled = compile_atoms(kb, atoms)
-        score_of = dict(zip(map(kb.scores.atom, range(len(kb.scores))), kb.scores.probability.tolist(), strict=True))
+        score_of = kb.scores.by_atom()
         scores = [*(score_of.get(atom, np.nan) for atom in atoms), *(each.probability for each in kb.uncertain)]
         self._scores = np.array(scores, float)
         self._scored = np.flatnonzero(~np.isnan(self._scores))
-        # Beside an exactly-one constraint, the odds p / (1 - p) of a family's class must be its share.
-        self._weights = np.nan_to_num(self._scores, nan=0.5)
-        for family in compiled.families:
-            self._weights[family] /= 1 + self._weights[family]
+        self._weights = circuit_weights(np.nan_to_num(self._scores, nan=0.5), compiled.families)
         labels = [row + 1 if score else -row - 1 for row, score in enumerate(scores) if score in (0, 1)]
         self._circuit = flat.condition(compiled.circuit, labels) if labels else compiled.circuit
         self.count = model_counts(self._circuit)[0]
@@ -212,14 +209,10 @@ class _Twins:
 
 
 def _named(atom: m.Atom | UncertainAxiom, score: float | None, kb: KnowledgeBase) -> NamedAtom:
-    short = kb.names.short
-    match atom:
-        case m.ClassAssertion(m.Class(predicate), m.NamedIndividual(subject)):
-            name = f"{short(predicate)}({short(subject)})"
-            return NamedAtom(name=name, individual=subject, class_=predicate, score=score)
-        case m.ObjectPropertyAssertion(m.ObjectProperty(predicate), m.NamedIndividual(subject), m.NamedIndividual(to)):
-            name = f"{short(predicate)}({short(subject)}, {short(to)})"
-            return NamedAtom(name=name, individual=subject, property=predicate, object=to, score=score)
-    assert isinstance(atom, UncertainAxiom)
-    axiom = atom.statement.axiom
-    return NamedAtom(name=manchester.render(axiom, kb.names), axiom=functional.render(axiom), score=score)
+    if isinstance(atom, UncertainAxiom):
+        axiom = atom.statement.axiom
+        return NamedAtom(name=manchester.render(axiom, kb.names), axiom=functional.render(axiom), score=score)
+    name, (predicate, subject, *target) = kb.names.atom(atom), grammar.iris_of(atom)
+    if target:
+        return NamedAtom(name=name, individual=subject, property=predicate, object=target[0], score=score)
+    return NamedAtom(name=name, individual=subject, class_=predicate, score=score)

@@ -8,18 +8,16 @@ from baobab_owl.circuit import worlds
 from baobab_owl.inference.compile import compile_atoms
 from baobab_owl.inference.results import Answer
 from baobab_owl.owl import model as m
-from baobab_owl.owl.knowledge import KnowledgeBase
+from baobab_owl.owl.knowledge import KnowledgeBase, circuit_weights
 
 
 def most_probable_classes(kb: KnowledgeBase) -> tuple[Answer, list[m.ClassAssertion]]:
     """The scored class atoms that are true in that world. The answer is inconsistent if there is no such world."""
     held = replace(kb, certain=[*kb.certain, *(axiom.statement for axiom in kb.uncertain)], uncertain=[])
-    scores = kb.scores
-    atoms = [scores.atom(row) for row in range(len(scores))]
+    atoms = list(kb.scores.by_atom())
     compiled = compile_atoms(held, atoms)
-    # Beside an exactly-one constraint, the odds p / (1 - p) of a family's class must be its share.
-    probabilities = np.where(scores.family < 0, scores.probability, scores.probability / (1 + scores.probability))
-    [world], [log_weight] = worlds.most_probable(compiled.circuit, probabilities[np.newaxis])
+    weights = circuit_weights(kb.scores.probability, compiled.families)
+    [world], [log_weight] = worlds.most_probable(compiled.circuit, weights[np.newaxis])
     answer = compiled.result
     if log_weight == -np.inf:
         answer.consistent = False

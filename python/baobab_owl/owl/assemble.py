@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -17,8 +16,7 @@ from baobab_owl.owl.ontology import Ontology, Statement
 if TYPE_CHECKING:
     from baobab_owl.owl.sheets import Source
 
-Family = str | Sequence[str | m.Class]
-"""Its classes, as a list or as one text with commas."""
+Family = Sequence[str | m.Class]
 
 
 @without_collector()
@@ -71,7 +69,7 @@ def knowledge_base(
     mentioned = [entity for entity in m.signature(s.axiom for s in facts) if isinstance(entity, m.NamedIndividual)]
     kb.individuals = list(dict.fromkeys([*known, *names.introduced, *sorted(mentioned, key=lambda each: each.iri)]))
     if known and names.introduced:
-        kb.notes.append(f"Not in the ontology, so taken as new individuals: {scoring.listed(names.introduced, names)}.")
+        kb.notes.append(f"Not in the ontology, so taken as new individuals: {names.listed(names.introduced)}.")
     kb.names = names
     return kb
 
@@ -137,8 +135,7 @@ def _families(families: Iterable[tuple[Family, Location]], names: Names) -> list
     found: dict[frozenset[m.Class], tuple[m.Class, ...]] = {}
     taken: set[m.Class] = set()
     for family, location in families:
-        members = re.findall(r"\s*((?:'[^']*'|<[^>]*>|[^,\s])[^,]*)", family) if isinstance(family, str) else family
-        classes = [each if isinstance(each, m.Class) else names.resolve(each, m.Class, location) for each in members]
+        classes = [each if isinstance(each, m.Class) else names.resolve(each, m.Class, location) for each in family]
         if frozenset(classes) in found:
             continue
         for each in classes:

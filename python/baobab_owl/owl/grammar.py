@@ -21,6 +21,10 @@ STANDARD_PREFIXES = {
 STRING = m.XSD + "string"
 LANG_STRING = m.RDF + "langString"
 PLAIN_LITERAL = m.RDF + "PlainLiteral"
+CHARACTERISTICS = {
+    name: getattr(m, name + "ObjectProperty")
+    for name in ("Functional", "InverseFunctional", "Reflexive", "Irreflexive", "Symmetric", "Asymmetric", "Transitive")
+}
 
 
 def literal(text: str, datatype: str | None = None, language: str | None = None) -> m.Literal:
@@ -228,6 +232,11 @@ def _pair_facets(arguments: list[Any]) -> list[Any]:
         else:
             paired.append(argument)
     return paired
+
+
+def iris_of(atom: m.Atom) -> list[str]:
+    """Those of a named class or property, its subject and, for a property, its object."""
+    return [part.iri for part in parts(atom)]
 
 
 def parts(node: m.Node) -> list[Any]:

@@ -1,6 +1,6 @@
 """What a question is asked of: an ontology, the uncertain facts beside it and the opt-in assumptions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -41,6 +41,36 @@ class Scores:
         if isinstance(predicate, m.Class):
             return m.ClassAssertion(predicate, subject)
         return m.ObjectPropertyAssertion(predicate, subject, self.individuals[self.object[row]])
+
+    def by_atom(self) -> dict[m.Atom, float]:
+        """In the order of the rows."""
+        return {self.atom(row): probability for row, probability in enumerate(self.probability.tolist())}
+
+    def only(self, mask: NDArray[np.bool_]) -> "Scores":
+        """Some of the rows, with only the individuals that they name."""
+        rows = np.flatnonzero(mask)
+        subject, target = self.subject[rows], self.object[rows]
+        named = np.flatnonzero(np.bincount(np.append(subject, target[target >= 0])))
+        return Scores(
+            [self.individuals[each] for each in named.tolist()],
+            self.predicates,
+            np.searchsorted(named, subject).astype(np.int32),
+            self.predicate[rows],
+            np.where(target < 0, -1, np.searchsorted(named, target)).astype(np.int32),
+            self.probability[rows],
+            self.family[rows],
+            lambda row: self.locate(int(rows[row])),
+        )
+
+
+def circuit_weights(scores: NDArray[np.float64], families: Iterable[Sequence[int]]) -> NDArray[np.float64]:
+    """Beside an exactly-one constraint, the odds p / (1 - p) of a family's class must be its share.
+
+    `families` holds positions along the last axis.
+    """
+    weights, members = scores.copy(), [position for family in families for position in family]
+    weights[..., members] /= 1 + weights[..., members]
+    return weights
 
 
 class UncertainAxiom(msgspec.Struct, frozen=True):

@@ -463,6 +463,12 @@ TOP_AND_BOTTOM = frozenset(
 RDFS_LITERAL = Datatype(RDFS + "Literal")
 
 
+def negation(atom: Atom) -> Axiom:
+    if isinstance(atom, ClassAssertion):
+        return ClassAssertion(ObjectComplementOf(atom.expression), atom.individual)
+    return NegativeObjectPropertyAssertion(atom.property, atom.subject, atom.object)
+
+
 def walk(root: Node) -> Iterator[Node]:
     """Yield `root` and every structure inside it."""
     stack: list[object] = [root]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar, cast
 from unicodedata import normalize
@@ -10,9 +10,10 @@ from unicodedata import normalize
 from baobab_owl.errors import InputError, Location
 from baobab_owl.owl import iris
 from baobab_owl.owl import model as m
-from baobab_owl.owl.grammar import STANDARD_PREFIXES
+from baobab_owl.owl.grammar import STANDARD_PREFIXES, iris_of
 from baobab_owl.owl.kinds import BUILT_IN
 from baobab_owl.owl.ontology import Ontology
+from baobab_owl.words import some
 
 E = TypeVar("E", bound=m.Entity)
 Index = defaultdict[str, list[m.Entity]]
@@ -111,6 +112,14 @@ class Names:
             if name and all(other.iri == iri or other.iri.startswith(_STANDARD) for other in rivals):
                 return name
         return self._abbreviate(iri)
+
+    def atom(self, atom: m.Atom) -> str:
+        """As in Flu(ann) and knows(ann, bob)."""
+        predicate, *individuals = map(self.short, iris_of(atom))
+        return f"{predicate}({', '.join(individuals)})"
+
+    def listed(self, entities: Sequence[m.Entity]) -> str:
+        return some(entities, self.short)
 
     @cached_property
     def _abbreviate(self) -> Callable[[str], str]:

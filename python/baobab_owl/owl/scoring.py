@@ -121,8 +121,7 @@ def refuse_duplicates(scores: Scores, names: Names) -> None:
     if len(repeats):
         again = int(repeats.min())
         first = int(np.argmax(keys == keys[again]))
-        named = [scores.individuals[index] for index in (scores.subject[again], scores.object[again]) if index >= 0]
-        atom = f"{names.short(scores.predicates[scores.predicate[again]])}({', '.join(map(names.short, named))})"
+        atom = names.atom(scores.atom(again))
         raise InputError(f"{atom} is scored twice, here and at {scores.locate(first)}; keep one", scores.locate(again))
 
 
@@ -142,10 +141,10 @@ def apply_families(scores: Scores, families: Sequence[Sequence[m.Class]], names:
             row = int(np.flatnonzero(rows)[np.argmax(faulty)])
             present = {scores.predicates[p] for p in scores.predicate[rows & (scores.subject == scores.subject[row])]}
             missing = [each for each in classes if each not in present]
-            who, family = names.short(scores.individuals[scores.subject[row]]), listed(classes, names)
+            who, family = names.short(scores.individuals[scores.subject[row]]), names.listed(classes)
             message = f"the scores of {who} in the family {family} are all 0, but one of its classes must hold"
             if missing:
-                message = f"{who} has no score for {listed(missing, names)}; score all of the family {family}, or none"
+                message = f"{who} has no score for {names.listed(missing)}; score all of the family {family}, or none"
             raise InputError(message, scores.locate(row))
         scores.probability[rows] /= sums[subjects]
         scores.family[rows] = number
@@ -167,7 +166,7 @@ def check_for_softmax(scores: Scores, taken: set[m.Class], certain: list[Stateme
             continue
         members = ",".join(map(names.short, group))
         whose = f"{len(sums):,} individuals" if len(sums) > 1 else names.short(scores.individuals[np.argmax(several)])
-        finding = f"scores of {whose} sum to 1 over the disjoint classes {listed(group, names)}"
+        finding = f"scores of {whose} sum to 1 over the disjoint classes {names.listed(group)}"
         option = f'--family "{members}"' if " " in members else f"--family {members}"
         if len(sums) < 3:
             yield f"The {finding}. They are read as independent evidence; if they are one choice, pass {option}."
@@ -178,8 +177,3 @@ def check_for_softmax(scores: Scores, taken: set[m.Class], certain: list[Stateme
             "if each is evidence of its own, pass --independent.",
             location and Location(location.source),
         )
-
-
-def listed(entities: Sequence[m.Entity], names: Names, most: int = 6) -> str:
-    more = f" and {len(entities) - most:,} more" if len(entities) > most else ""
-    return ", ".join(map(names.short, entities[:most])) + more

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING
 from baobab_owl import __version__
 from baobab_owl.errors import InputError, Location
 from baobab_owl.files import write_atomically
-from baobab_owl.service.reasoning import named_classes, posterior_rows
+from baobab_owl.service.choices import chosen_individuals, named_classes
+from baobab_owl.service.reasoning import posterior_rows
 from baobab_owl.service.requests import Probability, Selection, file_digest, refuse_overwriting
-from baobab_owl.service.workspace import Workspace, chosen_individuals
+from baobab_owl.service.workspace import Workspace
 
 if TYPE_CHECKING:
     from baobab_owl.inference.results import Answer, Row
@@ -87,8 +88,7 @@ class Annotate(Selection, tag="annotate", kw_only=True):
             return None
         if self.output.exists() and not self.overwrite:
             raise InputError("this file exists; choose another name or add --overwrite", Location(str(self.output)))
-        kept_apart = self.ontologies if self.separate else self.ontologies[1:]
-        refuse_overwriting([self.output], [Path(source.name) for source in kept_apart + self.scores])
+        refuse_overwriting([self.output], self.inputs() if self.separate else self.inputs()[1:])
         return file_digest(self.output)
 
     def _document(self, ontology: Ontology) -> Document:
@@ -123,7 +123,7 @@ class Annotate(Selection, tag="annotate", kw_only=True):
         parts = [
             f"Baobab {__version__}",
             f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
-            "from " + " and ".join(Path(source.name).name for source in self.ontologies + self.scores),
+            "from " + " and ".join(path.name for path in self.inputs()),
             *(f"given {fact}" for fact in self.given),
             *(f"family {' '.join(map(kb.names.short, family))}" for family in kb.families),
             *(f"closed {kb.names.short(closed)}" for closed in assumed.closed),

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 import msgspec
 
 from baobab_owl.errors import InputError, Location
+from baobab_owl.service.choices import chosen_atoms, chosen_individuals, named_classes
 from baobab_owl.service.explain import Limit, premises
-from baobab_owl.service.reasoning import named_classes
 from baobab_owl.service.requests import Selection
-from baobab_owl.service.workspace import Workspace, chosen_atoms, chosen_individuals
+from baobab_owl.service.workspace import Workspace
 
 if TYPE_CHECKING:
     from baobab_owl.inference import completions

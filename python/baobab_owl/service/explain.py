@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 import msgspec
 
 from baobab_owl.errors import InputError, Location
+from baobab_owl.service.choices import chosen_classes, chosen_individuals
 from baobab_owl.service.requests import Question, Request, Selection, Source
-from baobab_owl.service.workspace import Workspace, chosen_classes, chosen_individuals
+from baobab_owl.service.workspace import Workspace
 
 if TYPE_CHECKING:
     from baobab_owl.inference.explain import results

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import msgspec
 
 from baobab_owl.errors import InputError, Location
+from baobab_owl.service.choices import chosen_atoms, chosen_classes, chosen_individuals, named_classes
 from baobab_owl.service.requests import Probability, Question, Selection, refuse_overwriting
-from baobab_owl.service.workspace import Workspace, chosen_atoms, chosen_classes, chosen_individuals
+from baobab_owl.service.workspace import Workspace
 
 if TYPE_CHECKING:
     from baobab_owl.circuit.saved import SavedCircuit
@@ -61,7 +62,7 @@ class Compile(Selection, tag="compile", kw_only=True):
             compiled = self._compile(workspace)
             yield compiled.result, saved_circuit(compiled, workspace.knowledge_base(self))
 
-        refuse_overwriting(self.paths(), [Path(source.name) for source in self.ontologies + self.scores])
+        refuse_overwriting(self.paths(), self.inputs())
         [(result, circuit)] = compute() if self.cnf or self.sdd else workspace.remembered(self, b"circuit", compute)
         if self.output:
             saved.save(circuit, self.output)
@@ -129,42 +130,22 @@ def _plan(question: Selection, workspace: Workspace, at_least: float) -> tuple[P
     return workspace.plan(question, individuals, classes, at_least > 0, anytime=isinstance(question, Query))
 
 
-def named_classes(question: Selection, kb: KnowledgeBase) -> list[m.Class]:
-    """The chosen classes, for an operation that takes no expressions."""
-    from baobab_owl.owl import model as m
-
-    named = []
-    for text, expression in (chosen_classes(question, kb) or {}).items():
-        if not isinstance(expression, m.Class):
-            raise InputError(f"{text!r} is not a named class; only `query` takes expressions", Location("--class"))
-        named.append(expression)
-    return named
-
-
 def saved_circuit(compiled: Compiled, kb: KnowledgeBase) -> SavedCircuit:
     """The circuit with its atoms named, as it is stored and as a layer takes it."""
     from baobab_owl.circuit.saved import SavedAtom, SavedCircuit
-    from baobab_owl.owl import functional, manchester
-    from baobab_owl.owl import model as m
+    from baobab_owl.owl import functional, grammar, manchester
     from baobab_owl.owl.knowledge import UncertainAxiom
 
-    scores = {kb.scores.atom(row): p for row, p in enumerate(kb.scores.probability.tolist())}
-    short = kb.names.short
+    scores = kb.scores.by_atom()
 
     def described(atom: m.Atom | UncertainAxiom) -> SavedAtom:
-        match atom:
-            case UncertainAxiom(statement, probability):
-                name = manchester.render(statement.axiom, kb.names)
-                return SavedAtom(name=name, axiom=functional.render(statement.axiom), probability=probability)
-            case m.ClassAssertion(m.Class(predicate), m.NamedIndividual(subject)):
-                name, object_ = f"{short(predicate)}({short(subject)})", ""
-            case m.ObjectPropertyAssertion(
-                m.ObjectProperty(predicate), m.NamedIndividual(subject), m.NamedIndividual(object_)
-            ):
-                name = f"{short(predicate)}({short(subject)}, {short(object_)})"
-            case _:
-                raise TypeError(f"{atom} is not an atom")
-        return SavedAtom(name=name, predicate=predicate, subject=subject, object=object_, probability=scores.get(atom))
+        if isinstance(atom, UncertainAxiom):
+            axiom = atom.statement.axiom
+            name = manchester.render(axiom, kb.names)
+            return SavedAtom(name=name, axiom=functional.render(axiom), probability=atom.probability)
+        predicate, subject, target = [*grammar.iris_of(atom), ""][:3]
+        name = kb.names.atom(atom)
+        return SavedAtom(name=name, predicate=predicate, subject=subject, object=target, probability=scores.get(atom))
 
     result = compiled.result
     inexact = [cited.axiom for cited in result.inexact_axioms]

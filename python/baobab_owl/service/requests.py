@@ -107,6 +107,9 @@ class Question(Request, kw_only=True):
     network: bool = False
     skip_missing_imports: bool = False
 
+    def inputs(self) -> list[Path]:
+        return [Path(source.name) for source in self.ontologies + self.scores]
+
     def in_memory(self) -> bool:
         return all(source.content is not None for source in self.ontologies)
 

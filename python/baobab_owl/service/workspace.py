@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 
 from baobab_owl import cache
-from baobab_owl.errors import InputError, Location
+from baobab_owl.errors import InputError
+from baobab_owl.service.choices import chosen_atoms
 from baobab_owl.service.requests import Question, Request, Source, file_digest
 
 if TYPE_CHECKING:
@@ -188,32 +189,6 @@ class Workspace:
         from baobab_owl.inference.atoms import with_default_prior
 
         return with_default_prior(kb, chosen_atoms(question, kb), question.default_prior)
-
-
-def chosen_individuals(question: Question, kb: KnowledgeBase) -> list[m.NamedIndividual] | None:
-    from baobab_owl.owl import model as m
-
-    texts = getattr(question, "individuals", [])
-    chosen = dict.fromkeys(kb.names.resolve(text, m.NamedIndividual, Location("--individual")) for text in texts)
-    return list(chosen) or None
-
-
-def chosen_classes(question: Question, kb: KnowledgeBase) -> dict[str, m.ClassExpression] | None:
-    """By the label that they have in the results: the IRI of a named class, and the text of any other."""
-    from baobab_owl.owl import model as m
-    from baobab_owl.owl.manchester import parse_class_expression
-
-    parsed = [(text, parse_class_expression(text, kb.names)) for text in getattr(question, "classes", [])]
-    return {found.iri if isinstance(found, m.Class) else text: found for text, found in parsed} or None
-
-
-def chosen_atoms(question: Question, kb: KnowledgeBase) -> list[m.Atom]:
-    from baobab_owl.inference.atoms import choose
-    from baobab_owl.owl import model as m
-
-    classes = chosen_classes(question, kb)
-    named = None if classes is None else [found for found in classes.values() if isinstance(found, m.Class)]
-    return choose(kb, question.atoms, chosen_individuals(question, kb), named)
 
 
 def _read(question: Question, key: str) -> _Loaded:

@@ -6,7 +6,8 @@ from itertools import chain, permutations, product
 
 from baobab_owl.inference.explain.answers import PARTIAL, Why
 from baobab_owl.inference.explain.entailment import Entailment, ways_to_fail
-from baobab_owl.inference.explain.premises import Premise, neighbours, reach
+from baobab_owl.inference.explain.links import neighbours, reach
+from baobab_owl.inference.explain.premises import Premise
 from baobab_owl.inference.explain.results import CitedPremise, MissingResult, Proposals, RepairsResult
 from baobab_owl.inference.explain.subsets import minimised, smallest_first
 from baobab_owl.inference.oracle import Oracle

@@ -13,7 +13,7 @@ from baobab_owl.inference.explain.premises import Premise, scored
 from baobab_owl.inference.explain.subsets import Clauses
 from baobab_owl.inference.refutations import rolled_up
 from baobab_owl.owl import model as m
-from baobab_owl.owl.knowledge import KnowledgeBase, UncertainAxiom
+from baobab_owl.owl.knowledge import KnowledgeBase, UncertainAxiom, circuit_weights
 
 
 class Facts:
@@ -50,11 +50,7 @@ class Facts:
         return self._numbers[_key(premise.fact)] * (-1 if premise.denies else 1)
 
     def weights(self, scores: Floats) -> Floats:
-        """Beside an exactly-one constraint, the odds p / (1 - p) of a family's class must be its share."""
-        weights = scores.copy()
-        for family in self.families:
-            weights[..., family] /= 1 + weights[..., family]
-        return weights
+        return circuit_weights(scores, self.families)
 
     def probabilities(self, conjunctions: Sequence[Sequence[int]]) -> list[float]:
         """For each list of literals, the weight of the permitted worlds that agree with it, over that of them all."""

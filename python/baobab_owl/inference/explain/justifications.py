@@ -9,7 +9,8 @@ from itertools import chain, islice
 from baobab_owl.inference.compile import compile_atoms
 from baobab_owl.inference.explain.entailment import Entailment, ways_to_fail
 from baobab_owl.inference.explain.facts import Facts
-from baobab_owl.inference.explain.premises import Premise, Premises, neighbours, reach
+from baobab_owl.inference.explain.links import neighbours, reach
+from baobab_owl.inference.explain.premises import Premise, Premises
 from baobab_owl.inference.explain.results import Justification
 from baobab_owl.inference.explain.subsets import Unexplored, minimised
 from baobab_owl.inference.partition import individuals_in

@@ -1,11 +1,11 @@
 """What explanations are made of: axioms, assumptions and uncertain facts, and which of them bear on a statement."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -15,6 +15,7 @@ from baobab_owl.circuit.counts import log_counts
 from baobab_owl.errors import Location
 from baobab_owl.inference.compile import exactly_one
 from baobab_owl.inference.compiler import Compiler
+from baobab_owl.inference.explain.links import neighbours, reach
 from baobab_owl.inference.explain.results import CitedPremise, Kind
 from baobab_owl.inference.partition import individuals_in
 from baobab_owl.inference.results import Cited
@@ -27,8 +28,6 @@ from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import Assumptions, KnowledgeBase, Scores, UncertainAxiom
 from baobab_owl.owl.ontology import Statement
 from baobab_owl.progress import report
-
-T = TypeVar("T", bound=Hashable)
 
 LARGE_TABLE = 500
 
@@ -76,7 +75,7 @@ class Premises:
     def _consistency(self) -> tuple[list[m.Individual], list[Cited]]:
         """Some world has weight exactly if what is certain is consistent: a model settles every other score."""
         kb, scores = self.kb, self.kb.scores
-        binding = _chosen(scores, (scores.family >= 0) | (scores.probability == 0) | (scores.probability == 1))
+        binding = scores.only((scores.family >= 0) | (scores.probability == 0) | (scores.probability == 1))
         certain = [each.statement for each in (*self._general, *self._assertions) if each.probability == 1]
         compiler = Compiler(replace(kb, certain=certain, uncertain=[], assumptions=Assumptions()), binding, ())
         clashing: list[m.Individual] = []
@@ -144,7 +143,7 @@ class Premises:
             kb,
             certain=[each.statement for each in kept if not each.fact],
             uncertain=[each.fact for each in kept if isinstance(each.fact, UncertainAxiom)],
-            scores=_chosen(kb.scores, self._scores_about(members)),
+            scores=kb.scores.only(self._scores_about(members)),
             assumptions=Assumptions(),
             individuals=[each for each in kb.individuals if each in members],
         )
@@ -213,36 +212,8 @@ class Premises:
 def scored(scores: Scores, row: int, value: bool) -> Premise:
     """The premise that a scored atom has this value."""
     atom, probability = scores.atom(row), float(scores.probability[row])
-    axiom: m.Axiom = atom
-    if not value:
-        probability = 1 - probability
-        if isinstance(atom, m.ClassAssertion):
-            axiom = m.ClassAssertion(m.ObjectComplementOf(atom.expression), atom.individual)
-        else:
-            axiom = m.NegativeObjectPropertyAssertion(atom.property, atom.subject, atom.object)
-    return Premise(Statement(axiom, (), scores.locate(row)), "score", probability, atom)
-
-
-def neighbours(groups: Iterable[Collection[T]]) -> dict[T, list[Collection[T]]]:
-    found: dict[T, list[Collection[T]]] = {}
-    for group in groups:
-        for member in group:
-            found.setdefault(member, []).append(group)
-    return found
-
-
-def reach(seeds: Iterable[T], links: Mapping[T, list[Collection[T]]]) -> list[T]:
-    """Everything that is linked to the seeds, nearest first."""
-    seen = dict.fromkeys(seeds)
-    found, walked = list(seen), set()
-    for member in found:
-        for group in links.get(member, ()):
-            if id(group) not in walked:
-                walked.add(id(group))
-                fresh = dict.fromkeys(each for each in group if each not in seen)
-                seen |= fresh
-                found += fresh
-    return found
+    statement = Statement(atom if value else m.negation(atom), (), scores.locate(row))
+    return Premise(statement, "score", probability if value else 1 - probability, atom)
 
 
 def _links(premises: Iterable[Premise]) -> Iterator[list[m.Individual]]:
@@ -304,20 +275,3 @@ def _entangles(axiom: m.Axiom) -> bool:
 
 def _entangles_all(axiom: m.Axiom) -> bool:
     return m.TOP_OBJECT_PROPERTY in m.signature([axiom])
-
-
-def _chosen(scores: Scores, mask: NDArray[np.bool_]) -> Scores:
-    """Some of the rows, with only the individuals that they name."""
-    rows = np.flatnonzero(mask)
-    subject, target = scores.subject[rows], scores.object[rows]
-    named = np.union1d(subject, target[target >= 0])
-    return Scores(
-        [scores.individuals[each] for each in named.tolist()],
-        scores.predicates,
-        np.searchsorted(named, subject).astype(np.int32),
-        scores.predicate[rows],
-        np.where(target < 0, -1, np.searchsorted(named, target)).astype(np.int32),
-        scores.probability[rows],
-        scores.family[rows],
-        lambda row: scores.locate(int(rows[row])),
-    )

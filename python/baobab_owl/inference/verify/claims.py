@@ -30,7 +30,7 @@ class Claim(NamedTuple):
 
 def drawn_atoms(kb: KnowledgeBase, chosen: Sequence[m.Atom], rng: np.random.Generator) -> list[m.Atom]:
     """The scored atoms and a few of the other chosen ones, since a circuit over them all may be out of reach."""
-    scored = dict.fromkeys(map(kb.scores.atom, range(len(kb.scores))))
+    scored = kb.scores.by_atom()
     others = [atom for atom in chosen if atom not in scored]
     # A run is mostly about one individual, whose atoms constrain each other.
     start = int(rng.integers(max(1, len(others) - 3 * _UNSCORED_ATOMS + 1)))
@@ -65,7 +65,7 @@ def membership_claims(
     """With every uncertain fact settled, bounds of [1, 1] are entailed, [0, 0] refuted and [0, 1] open."""
     if not compiled.result.consistent:
         return
-    facts = [*map(kb.scores.atom, range(len(kb.scores))), *kb.uncertain]
+    facts = [*kb.scores.by_atom(), *kb.uncertain]
     column = {atom: i for i, atom in enumerate(compiled.atoms)}
     drawn = _draw(compiled, _WORLDS_WITH_MEMBERSHIPS, rng)
     settled = np.unique(drawn[:, [column[fact] for fact in facts]], axis=0)
@@ -90,7 +90,7 @@ def membership_claims(
                 if kind != ENTAILED:
                     yield Claim(kind, (*stated, atom), kind == OPEN, head.exact)
                 if kind != REFUTED:
-                    yield Claim(kind, (*stated, _negation(atom)), kind == OPEN, head.exact)
+                    yield Claim(kind, (*stated, m.negation(atom)), kind == OPEN, head.exact)
 
 
 def _draw(compiled: Compiled, count: int, rng: np.random.Generator) -> worlds.Worlds:
@@ -105,13 +105,7 @@ def _axioms(atoms: Sequence[m.Atom | UncertainAxiom], world: worlds.Worlds) -> t
     axioms: list[m.Axiom] = []
     for atom, true in zip(atoms, world, strict=True):
         if not isinstance(atom, UncertainAxiom):
-            axioms.append(atom if true else _negation(atom))
+            axioms.append(atom if true else m.negation(atom))
         elif true:
             axioms.append(atom.statement.axiom)
     return tuple(axioms)
-
-
-def _negation(atom: m.Atom) -> m.Axiom:
-    if isinstance(atom, m.ClassAssertion):
-        return m.ClassAssertion(m.ObjectComplementOf(atom.expression), atom.individual)
-    return m.NegativeObjectPropertyAssertion(atom.property, atom.subject, atom.object)

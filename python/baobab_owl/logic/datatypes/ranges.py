@@ -13,6 +13,8 @@ from baobab_owl.logic.datatypes.patterns import matching
 from baobab_owl.logic.datatypes.sets import BINARY, DATES, EVERYTHING, NO_VALUES, TIMES, Part, Region, ValueSet
 from baobab_owl.logic.datatypes.strings import ALL_STRINGS, NO_STRINGS, Strings, TaggedStrings
 from baobab_owl.owl import model as m
+from baobab_owl.owl.grammar import STANDARD_PREFIXES
+from baobab_owl.owl.iris import abbreviator
 from baobab_owl.owl.model import OWL, RDF, RDFS, XSD
 
 _NUMBERS = (Space.INTEGER, Space.DECIMAL, Space.RATIONAL, Space.IRRATIONAL)
@@ -66,6 +68,7 @@ _BOUNDS = {XSD + name for name in ("minInclusive", "minExclusive", "maxInclusive
 _LENGTHS = {XSD + name for name in ("length", "minLength", "maxLength")}
 _TAGGED = {RDF + "PlainLiteral", RDF + "langString"}
 _LANGUAGE_RANGE = re.compile(rf"\*|{literals.LANGUAGE_TAG}")
+_short = abbreviator(STANDARD_PREFIXES)
 
 
 def value(literal: m.Literal) -> Hashable:
@@ -99,13 +102,6 @@ def values(data_range: m.DataRange, definitions: Mapping[m.Datatype, m.DataRange
         return result
 
     return denote(data_range)
-
-
-def _short(iri: str) -> str:
-    for prefix, namespace in (("xsd", XSD), ("rdf", RDF), ("rdfs", RDFS), ("owl", OWL)):
-        if iri.startswith(namespace):
-            return f"{prefix}:{iri.removeprefix(namespace)}"
-    return f"<{iri}>"
 
 
 def _built_in(iri: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from baobab_owl.errors import InputError
 from baobab_owl.owl import grammar
 from baobab_owl.owl import model as m
+from baobab_owl.owl.grammar import CHARACTERISTICS
 from baobab_owl.owl.manchester.expressions import PROPERTIES, ExpressionParser
 
 Parsed = tuple[m.Axiom, tuple[m.Annotation, ...], int]
@@ -19,10 +20,6 @@ FRAMES: dict[str, type[m.Entity]] = {
     "AnnotationProperty:": m.AnnotationProperty,
     "Datatype:": m.Datatype,
     "Individual:": m.NamedIndividual,
-}
-CHARACTERISTICS = {
-    name: getattr(m, name + "ObjectProperty")
-    for name in ("Functional", "InverseFunctional", "Reflexive", "Irreflexive", "Symmetric", "Asymmetric", "Transitive")
 }
 LISTS = (
     *("EquivalentClasses:", "DisjointClasses:", "EquivalentProperties:", "DisjointProperties:"),

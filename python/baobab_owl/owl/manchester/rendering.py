@@ -7,12 +7,12 @@ from typing import Any
 from baobab_owl.owl import functional, grammar
 from baobab_owl.owl import model as m
 from baobab_owl.owl.manchester.expressions import COUNTS, FACETS, NAME, OPERATORS, QUANTIFIERS
-from baobab_owl.owl.manchester.frames import CHARACTERISTICS, VARIABLES
+from baobab_owl.owl.manchester.frames import VARIABLES
 from baobab_owl.owl.names import Names
 
 _RESTRICTION_WORDS = {name: word for word, name in (QUANTIFIERS | COUNTS | {"value": "HasValue"}).items()}
 _FACET_WORDS = {iri: word for word, iri in FACETS.items()}
-_CHARACTERISTIC_WORDS = {kind: word for word, kind in CHARACTERISTICS.items()} | {
+_CHARACTERISTIC_WORDS = {kind: word for word, kind in grammar.CHARACTERISTICS.items()} | {
     m.FunctionalDataProperty: "Functional"
 }
 _BARE = {"integer": r"[+-]?[0-9]+", "decimal": r"[+-]?[0-9]+\.[0-9]+", "boolean": "true|false"}

@@ -5,8 +5,9 @@ import re
 from baobab_owl.errors import InputError, Location
 from baobab_owl.owl import functional
 from baobab_owl.owl import model as m
+from baobab_owl.owl.grammar import CHARACTERISTICS
 from baobab_owl.owl.manchester.expressions import OPERATORS, PROPERTIES
-from baobab_owl.owl.manchester.frames import CHARACTERISTICS, FRAMES, LISTS, FrameParser
+from baobab_owl.owl.manchester.frames import FRAMES, LISTS, FrameParser
 from baobab_owl.owl.names import Names
 
 _AXIOMS = {kind.__name__ for kind in m.Axiom.__subclasses__()}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from baobab_owl.owl import grammar
 from baobab_owl.owl import model as m
 from baobab_owl.owl.model import OWL, RDF, RDFS, XSD
 from baobab_owl.owl.ontology import Triple
@@ -24,10 +25,7 @@ DECLARATIONS: dict[str, type[m.Entity]] = {
     OWL + "NamedIndividual": m.NamedIndividual,
 }
 """Where two types declare one kind, the later is OWL 2's."""
-CHARACTERISTICS = {
-    f"{OWL}{name}Property": getattr(m, name + "ObjectProperty")
-    for name in ("Functional", "InverseFunctional", "Reflexive", "Irreflexive", "Symmetric", "Asymmetric", "Transitive")
-}
+CHARACTERISTICS = {f"{OWL}{name}Property": kind for name, kind in grammar.CHARACTERISTICS.items()}
 SWRL_ATOMS = {
     "ClassAtom": ("ClassAtom", "classPredicate"),
     "DataRangeAtom": ("DataRangeAtom", "dataRange"),

@@ -34,6 +34,7 @@ from baobab_owl.owl.rdf.graph import (
     is_blank,
 )
 from baobab_owl.owl.rdf.inference import infer_property_kinds
+from baobab_owl.words import some
 
 
 def _terms(namespace: str, names: str) -> set[str]:
@@ -399,7 +400,7 @@ class RdfDraft:
             document.notes.append(f"{self._at(first)}: {count} part of no OWL 2 axiom and not used, such as: {words}")
             document.unused = self._with_blank_nodes(list(unused))
         if undeclared := [iri for iri in self._undeclared if not iri.startswith(_ANNOTATION_VOCABULARIES)]:
-            names = ", ".join(map(self._shown, undeclared[:5])) + (", ..." if len(undeclared) > 5 else "")
+            names = some(undeclared, self._shown)
             document.notes.append(
                 f"{document.source}: undeclared properties are read as annotations, with no logical meaning: {names}. "
                 "If one is an object or data property, declare it, or load the ontology that does."
