@@ -76,7 +76,7 @@ class Compiler:
         if expressions is not None:
             general = [general[i] for i in ModuleIndex([each.axiom for each in general]).star(signature)]
         self.general = general
-        self.clausifier = Clausifier(general, switchable)
+        self.clausifier = Clausifier(general, switchable, scores.predicates)
         self.theory = self.clausifier.theory
         self.unnamed = Unnamed(self.theory)
         self._guards = dict(zip(map(id, switchable), self.theory.guards, strict=True))

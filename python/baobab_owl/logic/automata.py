@@ -34,7 +34,7 @@ class Automata:
             elif role in self._roles.composite:
                 theory.unfold[start] = partial(self._unfold, role, start, filler, {})
             else:
-                theory.universal[start] = role, filler
+                theory.give_to_all(start, role, filler)
         return self._starts[role, filler]
 
     def _along(self, chain: Iterable[int], filler: int) -> int:
@@ -50,7 +50,7 @@ class Automata:
         if any(chain[0] == role for chain, _ in chains) or any(sub in roles.above(role) for sub, _ in subs):
             end = theory.new_mark()  # Paths go on from here, which they must not do from any other carrier of `filler`.
             theory.add([end], [filler])
-        theory.universal[start] = role, end
+        theory.give_to_all(start, role, end)
         for chain, guard in chains:
             if chain == (role, role):
                 theory.add([end, guard], [start])

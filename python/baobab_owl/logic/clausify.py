@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from baobab_owl.errors import InputError
+from baobab_owl.logic.abbreviations import abbreviations
 from baobab_owl.logic.automata import Automata
 from baobab_owl.logic.normalise import EVERYTHING, And, AtLeast, Loop, Name, Nominal, Normaliser
 from baobab_owl.logic.ranges import Ranges
@@ -23,7 +24,10 @@ NOT_SIMPLE = "OWL 2 DL allows only a simple property here, one that no chain or 
 class Clausifier:
     """Builds a `Theory` from class and property axioms, and extends it with the concepts that are asked about."""
 
-    def __init__(self, certain: Sequence[Statement], switchable: Sequence[Statement] = ()) -> None:
+    def __init__(
+        self, certain: Sequence[Statement], switchable: Sequence[Statement], scored: Iterable[m.Node] = ()
+    ) -> None:
+        """Each class in `scored` keeps a mark of its own."""
         guards = range(TOP + 1, TOP + 1 + len(switchable))
         guarded = [*((statement, 0) for statement in certain), *zip(switchable, guards, strict=True)]
         definitions = {s.axiom.datatype: s.axiom.range for s in certain if isinstance(s.axiom, m.DatatypeDefinition)}
@@ -40,9 +44,17 @@ class Clausifier:
         self._literals: dict[tuple[m.ClassExpression, int], int] = {}
         self._detectable: dict[int, bool] = {}
         self._statement = Statement(m.SubClassOf(m.NOTHING, m.THING))
-        for statement, guard in guarded:
+        kept = [*scored, *(statement.axiom for statement in switchable)]
+        defining = set()
+        for name, meaning, statement in abbreviations(certain, kept):
+            defining.add(id(statement))
             with self.reading(statement):
-                self._add(statement.axiom, guard, definitions)
+                concept = self.concepts.abbreviations[name] = self.concepts.concept(meaning)
+                self._signed(concept), self._signed(-concept)
+        for statement, guard in guarded:
+            if id(statement) not in defining:
+                with self.reading(statement):
+                    self._add(statement.axiom, guard, definitions)
 
     @contextmanager
     def reading(self, statement: Statement) -> Iterator[None]:
@@ -71,7 +83,7 @@ class Clausifier:
         found = self._ranges.range_in(axiom)
         if found and found[0] in self.roles.composite and self._ranges.follows_edges(*found):
             mark = self.theory.new_mark()
-            self.theory.universal[mark] = found[0], self.require(self.concepts.concept(found[1]))
+            self.theory.give_to_all(mark, found[0], self.require(self.concepts.concept(found[1])))
             self.theory.add([guard], [mark])
             return
         for disjunction in self.concepts.disjunctions(axiom):
@@ -242,13 +254,21 @@ class Clausifier:
         """
         if (asked.expression, sign) not in self._literals:
             with self.reading(Statement(asked)):
-                concept = sign * self.concepts.concept(asked.expression)
-                if concept < 0 and isinstance(loop := self.concepts.forms[-concept], Loop):
-                    self._expect_simple(loop.role)
-                mark = (
-                    -self.detect(-concept)
-                    if -concept == EVERYTHING or self._is_detectable(-concept)
-                    else self.require(concept)
-                )
-            self._literals[asked.expression, sign] = mark
+                self._literals[asked.expression, sign] = self._signed(sign * self.concepts.concept(asked.expression))
         return self._literals[asked.expression, sign]
+
+    def _signed(self, concept: int) -> int:
+        if concept < 0 and isinstance(loop := self.concepts.forms[-concept], Loop):
+            self._expect_simple(loop.role)
+        return -self.detect(-concept) if self._is_positive(-concept) else self.require(concept)
+
+    def _is_positive(self, concept: int) -> bool:
+        """Whether the concept can be detected without leaving any element a choice."""
+        match self.concepts.forms[abs(concept)]:
+            case And(operands):
+                return concept != -EVERYTHING and all(
+                    self._is_positive(each if concept > 0 else -each) for each in operands
+                )
+            case AtLeast(_, _, filler):
+                return self._is_detectable(concept) and self._is_positive(filler)
+        return concept > 0

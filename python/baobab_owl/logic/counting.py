@@ -33,6 +33,11 @@ class Clash(msgspec.Struct, frozen=True):
     terms: frozenset[int] = frozenset()
     """The terms that could help out if they were among the others."""
 
+    @staticmethod
+    def among(marks: Iterable[int]) -> "Clash":
+        """No element has all these marks."""
+        return Clash(present=frozenset((PARENT, mark) for mark in marks))
+
     def __or__(self, other: "Clash") -> "Clash":
         return Clash(
             self.demands + other.demands,

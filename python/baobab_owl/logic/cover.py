@@ -211,7 +211,7 @@ class Cover:
         def account(element: Element) -> list[int] | None:
             met = group & frozenset(element.marks)
             if conflict := data.conflict(met):
-                self._block(Clash(present=frozenset((PARENT, mark) for mark in conflict)))
+                self._block(Clash.among(conflict))
                 return None
             for mark in sorted(group - met):
                 if not data.conflict(met | {mark}):

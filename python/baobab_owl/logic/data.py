@@ -29,10 +29,10 @@ class DataValues:
     def groups(self, marks: Set[int]) -> list[frozenset[int]]:
         """The marks that concern data, in groups that do not affect each other."""
         theory, roles = self._theory, self._theory.roles
-        demands = sorted(filter(theory.data_at_least.__contains__, marks))
+        demands = sorted(theory.data_at_least.keys() & marks)
         if not demands:
             return []
-        limits = list(filter(theory.data_at_most.__contains__, marks))
+        limits = theory.data_at_most.keys() & marks
         groups: list[tuple[set[int], set[int]]] = []
         for mark in demands:
             above = roles.above(theory.data_at_least[mark].role)

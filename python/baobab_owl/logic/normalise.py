@@ -63,6 +63,8 @@ class Normaliser:
         self.values: dict[int, datatypes.ValueSet] = {EVERYTHING: datatypes.EVERYTHING}
         self.opaque: list[tuple[int, str]] = []
         """Restrictions read as class names since the caller last emptied this: their role, and why."""
+        self.abbreviations: dict[m.Class, int] = {m.THING: EVERYTHING, m.NOTHING: -EVERYTHING}
+        """The classes that are read as another concept."""
         self._definitions = definitions
         self._numbers: dict[Form, int] = {And(()): EVERYTHING}
 
@@ -100,9 +102,7 @@ class Normaliser:
         concept, role = self.concept, self.roles.number
         match expression:
             case m.Class():
-                if expression in (m.THING, m.NOTHING):
-                    return EVERYTHING if expression == m.THING else -EVERYTHING
-                return self.number(Name(expression))
+                return self.abbreviations.get(expression) or self.number(Name(expression))
             case m.ObjectIntersectionOf(operands):
                 return self.conjunction(map(concept, operands))
             case m.ObjectUnionOf(operands):

@@ -29,22 +29,13 @@ class Element:
     marks: Set[int]
 
     @cached_property
-    def triggers(self) -> dict[int, list[int]]:
-        """The marks of the element's universal restrictions, by role."""
-        universal, found = self.theory.universal, {}  # type: ignore[var-annotated]
-        for mark in self.marks:
-            if mark in universal:
-                found.setdefault(universal[mark][0], []).append(mark)
-        return found
-
-    @cached_property
     def identity(self) -> frozenset[int]:
         """The marks of the nominals that it is."""
-        return frozenset(filter(self.theory.nominal_term.__contains__, self.marks))
+        return frozenset(self.theory.nominal_term.keys() & self.marks)
 
     def triggers_on(self, roles: Iterable[int]) -> list[int]:
-        triggers = self.triggers
-        return [mark for role in roles if role in triggers for mark in triggers[role]]
+        """The marks of the element's universal restrictions on these roles."""
+        return [mark for role in roles for mark in self.theory.universals_on[role] & self.marks]
 
 
 @dataclass(eq=False)
@@ -69,7 +60,7 @@ class Witness(Element):
         universal = self.theory.universal
         return (
             self.needs[PARENT] <= parent.marks
-            and all(universal[mark][1] in self.marks for mark in parent.triggers_on(self.from_parent))
+            and self.marks >= {universal[mark][1] for mark in parent.triggers_on(self.from_parent)}
             and self.parent_identity in (None, parent.identity)
         )
 

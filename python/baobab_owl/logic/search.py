@@ -5,15 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import partial
 
 from baobab_owl.logic.abox import ABox
+from baobab_owl.logic.counting import Clash
 from baobab_owl.logic.ground import Ground
 from baobab_owl.logic.keys import enforce_keys
 from baobab_owl.logic.probe import Element, Witness
 from baobab_owl.logic.sat import TRUE, Core
 from baobab_owl.logic.theory import TOP, WORLD, Gap
-from baobab_owl.logic.unnamed import Lemma, Surroundings, Unnamed
+from baobab_owl.logic.unnamed import Failure, Surroundings, Unnamed
 from baobab_owl.progress import report
 
 CROWDED = "a nominal limits how many neighbours it has, and more unnamed individuals point to it than were tried"
+PATIENCE = 20
+"""After a failure, this many terms in a row, and an eighth of all, may teach nothing new before the model is dropped."""
 
 
 class Model:
@@ -58,6 +61,7 @@ class Search:
         self.unnamed = unnamed
         self.gaps: list[Gap] = []
         """Why one of the models found so far may not be a real one."""
+        self._suspects: set[int] = set()
 
     def solve(self, assumptions: Sequence[int]) -> Model | Core:
         ground = self.ground
@@ -81,25 +85,38 @@ class Search:
         unnamed, ground = self.unnamed, self.ground
         terms = len(ground.live)
         unnamed.enter(model.marks)
-        neighbourhoods = {
-            term: Surroundings(
-                ground, term, Element(ground.theory, model.marks(term)), partial(model.neighbours, term), model.marks
-            )
-            for term in model.terms
-        }
-        unchecked = model.terms
+        unchecked = sorted(model.terms, key=lambda term: term not in self._suspects)
         children: dict[int, list[Witness]] = {}
         while unchecked:
-            lemmas: list[Lemma] = []
-            for term in unchecked:
-                children[term] = unnamed.complete(neighbourhoods[term], lemmas)
-            if lemmas:
-                for learn in lemmas:
-                    learn()
+            if failures := self._failures(model, unchecked, children):
+                self._suspects = {failure.around.term for failure in failures}
+                for failure in failures:
+                    unnamed.learn(failure)
                 return False
             unnamed.settle()
             unchecked = [term for term, found in children.items() if not all(witness.alive for witness in found)]
         return terms == len(ground.live.keys() | unnamed.probe.nominals)
+
+    def _failures(self, model: Model, terms: list[int], children: dict[int, list[Witness]]) -> list[Failure]:
+        """Find each term's children, until enough has failed to make another model worth its cost."""
+        theory = self.ground.theory
+        failures: list[Failure] = []
+        general: set[Clash] = set()
+        idle = 0
+        for term in terms:
+            element = Element(theory, model.marks(term))
+            around = Surroundings(self.ground, term, element, partial(model.neighbours, term), model.marks)
+            found = self.unnamed.complete(around)
+            if isinstance(found, list):
+                children[term] = found
+            elif not general.issuperset(found.clashes):
+                failures.append(found)
+                general.update(clash for clash in found.clashes if clash.is_general(theory))
+                idle = 0
+            idle += bool(failures)
+            if idle > PATIENCE + len(terms) // 8:
+                break
+        return failures
 
     def decide(self, assumptions: Sequence[int], literals: Iterable[int]) -> Iterator[tuple[int, Core | None]]:
         """For each literal, the assumptions that rule it out, or None if it can hold with them all.

@@ -25,4 +25,6 @@ def has_one_element_model(concepts: Normaliser, statements: Iterable[Statement])
                 return (count == 1 and holds(filler)) == (concept > 0)
         return concept > 0
 
-    return all(any(map(holds, parts)) for each in statements for parts in concepts.disjunctions(each.axiom))
+    named = (holds(concept) for name, concept in concepts.abbreviations.items() if name != m.NOTHING)
+    said = (any(map(holds, parts)) for each in statements for parts in concepts.disjunctions(each.axiom))
+    return all(named) and all(said)

@@ -72,6 +72,8 @@ class Theory:
         """The clauses with a mark in their body."""
         self.universal: dict[int, tuple[int, int]] = {}
         """mark -> (role, filler): all of the carrier's neighbours have the filler."""
+        self.universals_on: defaultdict[int, set[int]] = defaultdict(set)
+        """Those marks, by role."""
         self.at_least: dict[int, Restriction] = {}
         """At least `count` neighbours have the filler."""
         self.all_but: dict[int, Restriction] = {}
@@ -116,6 +118,10 @@ class Theory:
             self.clauses.append(clause)
             for mark in premises:
                 self.watching[mark].append(clause)
+
+    def give_to_all(self, mark: int, role: int, filler: int) -> None:
+        self.universal[mark] = role, filler
+        self.universals_on[role].add(mark)
 
     def limited_role(self, mark: int) -> int:
         """The role of a universal restriction or an "all but"; 0 for any other mark."""

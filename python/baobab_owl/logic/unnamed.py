@@ -8,7 +8,6 @@ bound on depth; the search ends because every failure excludes one of finitely m
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Set
-from functools import partial
 
 import msgspec
 
@@ -25,8 +24,6 @@ DIRECT_LEMMA = 3
 """Up to this many neighbours that use an "all but" are named in a lemma; more are counted."""
 
 Filling = dict[Witness, int]
-Lemma = Callable[[], None]
-"""Calling it adds the lemma, which is put off while a model is being looked at."""
 
 
 class Surroundings(msgspec.Struct):
@@ -38,6 +35,15 @@ class Surroundings(msgspec.Struct):
     neighbours: Callable[[int], list[int]]
     """By role, one term for each neighbour."""
     marks: Context
+
+
+class Failure(msgspec.Struct):
+    """An element that cannot be completed. Learning from that is put off while a model is being looked at."""
+
+    around: Surroundings
+    clashes: list[Clash]
+    using: dict[int, list[int]]
+    """For each "all but", the terms that use it."""
 
 
 class Group(msgspec.Struct):
@@ -101,7 +107,7 @@ class Unnamed:
                 return refusal
         found = self.probe.find(parent, features, triggers, self.marks)
         if isinstance(found, Witness) and not found.from_parent <= roles and not found.fits(parent):
-            found = self.probe.find(parent, features, parent.triggers_on(parent.triggers), self.marks)
+            found = self.probe.find(parent, features, theory.universal.keys() & parent.marks, self.marks)
         if isinstance(found, Witness):
             known.append(found)
             self._needed.update((term, mark) for term, marks in found.needs.items() if term != PARENT for mark in marks)
@@ -116,18 +122,16 @@ class Unnamed:
             witness = self._unchecked.pop()
             if not witness.alive:
                 continue
-            lemmas: list[Lemma] = []
-            witness.alive = not self._crowds_a_nominal(witness)
-            if witness.alive:
-                witness.children = self.complete(self._surroundings(witness), lemmas)
-            for learn in lemmas:
-                learn()
-            if lemmas or not witness.alive:
-                witness.alive = False
-                self._unchecked += witness.users
-            else:
-                for child in witness.children:
+            found = None if self._crowds_a_nominal(witness) else self.complete(self._surroundings(witness))
+            if isinstance(found, list):
+                witness.children = found
+                for child in found:
                     child.users.add(witness)
+                continue
+            if found:
+                self.learn(found)
+            witness.alive = False
+            self._unchecked += witness.users
 
     def _surroundings(self, witness: Witness) -> Surroundings:
         """Of its neighbours, a witness takes for granted only what it needs of them, and so fits any that have that."""
@@ -169,26 +173,28 @@ class Unnamed:
                 return True
         return False
 
-    def complete(self, around: Surroundings, lemmas: list[Lemma]) -> list[Witness]:
-        """The witnesses that complete an element's neighbourhood. If none can, the reasons are added to `lemmas`."""
+    def complete(self, around: Surroundings) -> list[Witness] | Failure:
+        """The witnesses that complete an element's neighbourhood, or why none can."""
         theory, marks = self.theory, around.element.marks
         if conflict := self.data.conflict(marks):
-            lemmas.append(partial(theory.add, conflict, learned=True))
-            return []
+            return Failure(around, [Clash.among(conflict)], {})
         demands, using = {}, {}
-        for mark in sorted(filter(theory.at_least.__contains__, marks)):
+        for mark in sorted(theory.at_least.keys() & marks):
             some = theory.at_least[mark]
             served = sum(some.filler in around.marks(term) for term in around.neighbours(some.role))
             if served < some.count:
                 demands[mark] = some.count - served
-        for mark in filter(theory.all_but.__contains__, marks):
+        for mark in sorted(theory.all_but.keys() & marks):
             limit = theory.all_but[mark]
             using[mark] = [term for term in around.neighbours(limit.role) if limit.filler not in around.marks(term)]
         room = {mark: theory.all_but[mark].count - len(users) for mark, users in using.items()}
         clashes = [Clash(capacities=((mark, -1),)) for mark, left in room.items() if left < 0]
         filling = {} if clashes else self.fill(around.element, demands, room, clashes)
-        lemmas += [partial(self._learn, around, clash, using) for clash in clashes]
-        return list(filling)
+        return Failure(around, clashes, using) if clashes else list(filling)
+
+    def learn(self, failure: Failure) -> None:
+        for clash in failure.clashes:
+            self._learn(failure.around, clash, failure.using)
 
     def _learn(self, around: Surroundings, clash: Clash, using: dict[int, list[int]]) -> None:
         theory = self.theory
@@ -238,7 +244,7 @@ class Unnamed:
             missing = next(iter(found.absent), (WORLD, 0))
             if len(found.absent) != 1 or missing[0] != PARENT or found.terms or missing[1] in parent.marks:
                 return
-            parent = Element(self.theory, {*parent.marks, missing[1]})
+            parent = Element(self.theory, parent.marks | {missing[1]})
         group.filling = found
 
     def _share(self, parent: Element, demands: dict[int, int], room: dict[int, int]) -> Filling | Clash:
