@@ -37,6 +37,23 @@ def runaway(protege, pigeons):
     protege.undo()
 
 
+@contextmanager
+def altered_service(protege, folder, prelude):
+    """The service runs this line before it starts."""
+    python = folder / "python"
+    python.write_text(
+        f"#!{sys.executable}\nimport runpy, sys\n"
+        f"if '-c' in sys.argv: exec(sys.argv[-1]); sys.exit()\n"
+        f"{prelude}\nrunpy.run_module(sys.argv[-1], run_name='__main__')\n"
+    )
+    python.chmod(0o755)
+    protege.name_interpreter(python)
+    try:
+        yield
+    finally:
+        protege.name_interpreter(sys.executable)
+
+
 def ends(process):
     return until(lambda: not process.is_running() or process.status() == psutil.STATUS_ZOMBIE)
 
@@ -65,21 +82,20 @@ def test_a_service_killed_in_a_query_is_started_again(protege, clinic, pigeons):
     ids=["token", "version", "start"],
 )
 def test_a_service_that_does_not_fit_is_named_and_ended(protege, clinic, tmp_path, prelude, message):
-    python = tmp_path / "python"
-    python.write_text(
-        f"#!{sys.executable}\nimport runpy, sys\n"
-        f"if '-c' in sys.argv: exec(sys.argv[-1]); sys.exit()\n"
-        f"{prelude}\nrunpy.run_module(sys.argv[-1], run_name='__main__')\n"
-    )
-    python.chmod(0o755)
-    with unharmed(protege):
-        try:
-            protege.name_interpreter(python)
-            protege.click("Compilability/Check")
-            protege.sees("Compilability/Status", message)
-            until(lambda: protege.service() is None)
-        finally:
-            protege.name_interpreter(sys.executable)
+    with unharmed(protege), altered_service(protege, tmp_path, prelude):
+        protege.click("Compilability/Check")
+        protege.sees("Compilability/Status", message)
+        until(lambda: protege.service() is None)
+
+
+def test_a_check_that_runs_out_of_time_offers_more_and_names_no_option(protege, clinic, pigeons, tmp_path):
+    protege.add(pigeons)
+    with altered_service(protege, tmp_path, "from baobab_owl.service.reasoning import Check; Check.patience = 2"):
+        protege.click("Compilability/Check")
+        assert "--" not in protege.sees("Compilability/Verdict", "Does not compile")
+        protege.click("Compilability/Status/Allow 10 minutes")
+        protege.sees("Compilability/Verdict", "No verdict yet")
+        protege.click("Compilability/Status/Cancel")
 
 
 def test_an_inconsistent_ontology_shows_no_numbers(protege, clinic):

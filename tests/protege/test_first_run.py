@@ -29,18 +29,23 @@ def test_the_first_run_says_what_to_install_then_asks_and_builds_an_environment(
         protege.add(functional("ClassAssertion(:Flu :ann)"))
         protege.select("ann")
         protege.click("Posteriors/Status/Set up…")
-        assert "python3-venv" in protege.sees("Posteriors/Status", "No Python 3.11 or later was found")
+        assert "python3-venv" in protege.sees("Set up Baobab", "No Python 3.11 or later was found")
 
         (programs / "python3").symlink_to(Path(sys.executable).resolve())
-        protege.click("Posteriors/Status/Set up…")
+        protege.click("Set up Baobab/Try again")
         protege.sees("Set up Baobab", str(programs / "python3"))
-        protege.click("Set up Baobab/Cancel")
+        protege.close_dialogs()
         assert not (home / ".Protege/baobab").exists()
 
-        protege.click("Posteriors/Status/Set up…")
+        protege.click("Compilability/Check")
+        protege.click("Compilability/Status/Set up…")
         protege.click("Set up Baobab/Install")
-        protege.sees("Posteriors/Status", "Creating the environment")
-        protege.shows("Posteriors", "Posterior", {"Fever": "1"})
+        protege.sees("Set up Baobab", "Creating the environment")
+        protege.sees("Posteriors/Status", "Waiting for the set-up")
+        protege.select("Fever")  # turning to something else does not end the installation
+        protege.shows("Posteriors", "Posterior", {"ann": "1"})
+        protege.sees("Compilability/Verdict", "Compiles exactly")
+        assert protege.dialogs() == []
         service = protege.service()
         assert service.cmdline()[0] == str(home / ".Protege/baobab/environment/bin/python")
 
@@ -50,9 +55,7 @@ def test_the_first_run_says_what_to_install_then_asks_and_builds_an_environment(
         protege.sees("Learning/Status", "needs PyTorch")
         protege.click("Learning/Status/Install…")
         protege.click("Set up Baobab/Install")
-        assert "torch" in protege.sees("Learning/Status", "could not be installed")
-
-        protege.click("Compilability/Check")
-        protege.sees("Compilability/Verdict", "Compiles exactly")
+        assert "torch" in protege.sees("Set up Baobab", "could not be installed")
+        protege.sees("Learning/Status", "needs PyTorch")
         family = [protege.service(), *protege.service().children(recursive=True)]
     until(lambda: all(not member.is_running() or member.status() == psutil.STATUS_ZOMBIE for member in family))

@@ -59,11 +59,22 @@ def test_a_network_learns_from_the_individuals_data_properties(protege, examples
         for kind, weight in weights.items()
         for n in range(15)
     ]
+    facts += [f'DataPropertyAssertion(:tag :Dog{n} "{n}"^^xsd:integer)' for n in range(15)]
     stray = 'DataPropertyAssertion(:weight :stray "21"^^xsd:double)'
     protege.add(f"Prefix(:=<urn:baobab-owl:zoo#>) Ontology({' '.join(facts)} {stray})")
     protege.view("Learning")
     protege.click("Learning/The individuals' data properties")
+    protege.type("Learning/Features", "weight; ")
     protege.spin("Learning/Epochs", 40)
     protege.click("Learning/Train…")
     protege.choose_file(tmp_path / "weights.safetensors")
     assert likeliest(until(lambda: learned(protege, "stray")), weights) == "Dog"
+    assert "Its features: weight\n" in protege.text("Learning/Training")
+
+
+def test_advice_names_controls_not_options(protege, examples, tmp_path):
+    protege.open(shutil.copy(examples / "zoo.ofn", tmp_path))
+    protege.view("Learning")
+    protege.click("Learning/Train…")
+    protege.choose_file(tmp_path / "nothing.safetensors")
+    protege.sees("Learning/Status", "or name a table with “Choose…”")

@@ -24,7 +24,7 @@
 
   <extension id="preferences" point="org.protege.editor.core.application.preferencespanel">
     <label value="Baobab"/>
-    <class value="org.baobabowl.protege.python.PreferencesPanel"/>
+    <class value="org.baobabowl.protege.ui.PreferencesPanel"/>
   </extension>
 
   <extension id="evidence" point="org.protege.editor.core.application.ViewComponent">

@@ -11,9 +11,9 @@ import org.baobabowl.protege.model.Renaming;
 import org.baobabowl.protege.model.Snapshots;
 import org.baobabowl.protege.model.Snapshots.Effect;
 import org.baobabowl.protege.model.Syntax;
-import org.baobabowl.protege.service.Problem;
 import org.baobabowl.protege.service.Request;
 import org.baobabowl.protege.service.Service;
+import org.baobabowl.protege.work.Problem;
 import org.protege.editor.owl.OWLEditorKit;
 import org.protege.editor.owl.model.OWLEditorKitHook;
 import org.protege.editor.owl.model.OWLModelManager;
@@ -21,6 +21,7 @@ import org.protege.editor.owl.model.event.EventType;
 import org.protege.editor.owl.model.event.OWLModelManagerListener;
 import org.semanticweb.owlapi.model.OWLAxiom;
 import org.semanticweb.owlapi.model.OWLEntity;
+import org.semanticweb.owlapi.model.OWLObject;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyChange;
 import org.semanticweb.owlapi.model.OWLOntologyChangeListener;
@@ -79,6 +80,11 @@ public final class Session extends OWLEditorKitHook {
 
     public boolean contains(OWLEntity entity) {
         return active().containsEntityInSignature(entity, Imports.INCLUDED);
+    }
+
+    /** Protégé's current rendering, on one line. */
+    public String rendering(OWLObject object) {
+        return model().getRendering(object).replaceAll("\\s+", " ").strip();
     }
 
     public void select(OWLEntity entity) {

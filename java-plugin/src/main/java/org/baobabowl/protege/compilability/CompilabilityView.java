@@ -1,5 +1,7 @@
 package org.baobabowl.protege.compilability;
 
+import java.util.List;
+import java.util.stream.Collectors;
 import javax.swing.JButton;
 import javax.swing.JComponent;
 import org.baobabowl.protege.Session;
@@ -15,6 +17,8 @@ import org.baobabowl.protege.ui.Widgets;
 
 /** The assumptions, and whether the ontology compiles under them. */
 public final class CompilabilityView extends BaobabView {
+    private static final double LONGER_SECONDS = 600;
+
     private AssumptionsPanel assumptions;
     private Report report;
     private Runnable redraw = () -> {};
@@ -24,9 +28,7 @@ public final class CompilabilityView extends BaobabView {
         assumptions = new AssumptionsPanel(session);
         report = Widgets.named("Verdict", new Report(session));
         JButton check = Widgets.button(
-                "Check",
-                "Try to compile the ontology as it stands, unsaved edits included",
-                () -> runner.ask(() -> session.request("check", CheckAnswer.class), this::showSoFar, this::answered));
+                "Check", "Try to compile the ontology as it stands, unsaved edits included", () -> check(null));
         return Widgets.stacked(
                 Widgets.column(
                         Widgets.heading("Assumptions"),
@@ -51,21 +53,34 @@ public final class CompilabilityView extends BaobabView {
         redraw.run();
     }
 
+    /** Null seconds are the service's own limit. */
+    private void check(Double seconds) {
+        runner.ask(
+                () -> session.request("check", CheckAnswer.class).with("timeout", seconds),
+                this::showSoFar,
+                (answer, snapshot) -> answered(answer, snapshot, seconds == null ? LONGER_SECONDS : 3 * seconds));
+    }
+
     private void showSoFar(CheckAnswer answer, Snapshot snapshot) {
         report.clear().title("No verdict yet", Palette.MUTED);
         details(answer, snapshot);
     }
 
-    private void answered(CheckAnswer answer, Snapshot snapshot) {
+    private void answered(CheckAnswer answer, Snapshot snapshot, double longer) {
         redraw = () -> {
             verdict(answer);
             details(answer, snapshot);
         };
         redraw.run();
-        if (answer.consistent) {
-            runner.status.say("Checked in " + Numbers.seconds(answer.seconds) + ".");
-        } else {
+        if (!answer.consistent) {
             WhyWindow.offerForInconsistency(session, runner.status);
+        } else if (!answer.compilable) {
+            runner.status.warn(
+                    "Posteriors may answer all the same: it compiles only what one question needs.",
+                    "Allow " + Math.round(longer / 60) + " minutes",
+                    () -> check(longer));
+        } else {
+            runner.status.say("Checked in " + Numbers.seconds(answer.seconds) + ". The ontology is consistent.");
         }
     }
 
@@ -87,9 +102,11 @@ public final class CompilabilityView extends BaobabView {
                 "Logic " + answer.logic + ", " + Numbers.count(answer.parts, "independent part", "independent parts"));
         report.list("Unsatisfiable classes", answer.unsatisfiableClasses, iri -> report.owl(Fact.type(iri)));
         answer.circuits.forEach(circuit -> circuit(circuit, snapshot));
+        List<String> advice =
+                answer.advice.stream().filter(Wording::hasControls).collect(Collectors.toList());
+        report.list("What would help", advice, one -> report.text(Wording.sentence(one), Palette.TEXT));
         report.list("Axioms that cost most", answer.costlyAxioms, axiom -> report.cited(axiom, snapshot));
         report.list("Individuals that cost most", answer.costlyIndividuals, iri -> report.owl(Fact.individual(iri)));
-        report.list("What would help", answer.advice, advice -> report.text(Wording.sentence(advice), Palette.TEXT));
         report.remarks(answer, snapshot);
     }
 
@@ -98,9 +115,7 @@ public final class CompilabilityView extends BaobabView {
                 .item()
                 .text(Numbers.count(circuit.atoms, "atom", "atoms"), Palette.TEXT);
         if (circuit.compiled) {
-            report.text(
-                            ", " + Numbers.count(circuit.models) + (circuit.models.equals("1") ? " model" : " models"),
-                            Palette.TEXT)
+            report.text(", " + Numbers.count(circuit.models, "model", "models"), Palette.TEXT)
                     .item()
                     .muted(Numbers.count(circuit.nodes, "node", "nodes") + ", size " + Numbers.count(circuit.size)
                             + ", " + Numbers.seconds(circuit.seconds));

@@ -4,25 +4,19 @@ import com.google.gson.annotations.SerializedName;
 import java.util.List;
 import org.baobabowl.protege.model.Fact;
 import org.baobabowl.protege.service.Answer;
+import org.baobabowl.protege.service.Atom;
 import org.protege.editor.owl.model.OWLModelManager;
 
 /** The answer of `completions`. Atoms are named by their places in the list of atoms. */
 final class Completions extends Answer {
     String count;
-    List<Atom> atoms = List.of();
+    List<Variable> atoms = List.of();
     List<Completion> completions = List.of();
     List<Integer> always = List.of();
     List<Integer> never = List.of();
 
-    static final class Atom {
+    static final class Variable extends Atom {
         String name;
-        String individual;
-
-        @SerializedName("class")
-        String type;
-
-        String property;
-        String object;
 
         /** Empty for an uncertain axiom. */
         String subject(OWLModelManager model) {
@@ -30,10 +24,7 @@ final class Completions extends Answer {
         }
 
         String saying(OWLModelManager model) {
-            if (individual == null) {
-                return name;
-            }
-            return (type != null ? Fact.of(individual, type) : Fact.of(individual, property, object)).saying(model);
+            return individual == null ? name : fact().saying(model);
         }
     }
 

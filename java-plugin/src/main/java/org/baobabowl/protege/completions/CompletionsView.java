@@ -120,10 +120,9 @@ public final class CompletionsView extends BaobabView {
 
     private void list(Completions answer, Snapshot snapshot) {
         shown = answer;
-        heading.setText(
-                Numbers.count(answer.count) + (answer.count.equals("1") ? " completion" : " completions") + " of "
-                        + Numbers.count(answer.atoms.size(), "atom", "atoms")
-                        + (subject == null ? "" : " for " + session.model().getRendering(subject)));
+        heading.setText(Numbers.count(answer.count, "completion", "completions") + " of "
+                + Numbers.count(answer.atoms.size(), "atom", "atoms")
+                + (subject == null ? "" : " for " + session.rendering(subject)));
         table.setRows(answer.completions, "");
         describe();
     }
@@ -133,10 +132,7 @@ public final class CompletionsView extends BaobabView {
         if (!answer.consistent) {
             WhyWindow.offerForInconsistency(session, runner.status);
         } else if (!answer.exact) {
-            runner.status.warn(
-                    "Not exact: some of these may be forbidden.",
-                    "Show axioms",
-                    () -> WhyWindow.showRemarks(session, answer, snapshot));
+            WhyWindow.offerRemarks(session, runner.status, "some of these may be forbidden.", answer, snapshot);
         } else {
             runner.status.say("Exact."
                     + (subject == null ? "" : " Each probability is that of the completion's uncertain facts."));

@@ -44,8 +44,7 @@ public final class EvidenceView extends BaobabView {
                 new Column<>("Fact", score -> Cell.saying(session, score.fact)),
                 Column.<Score>bars("Score", score -> new Bar(score.probability), false)
                         .edited(score -> Double.toString(score.probability), this::typed)));
-        table.onDoubleClick(
-                score -> session.select(score.fact.type != null ? score.fact.type.asOWLClass() : score.fact.object));
+        table.onDoubleClick(score -> session.select(score.fact.target()));
         table.getSelectionModel().addListSelectionListener(event -> rowsSelected());
         slider.setOpaque(false);
         slider.setToolTipText("Drag to change the selected score");
@@ -74,7 +73,7 @@ public final class EvidenceView extends BaobabView {
                         .sorted(Comparator.comparing((Score score) -> score.fact.type == null)
                                 .thenComparing(this::saying))
                         .collect(Collectors.toList());
-        heading.setText(individual == null ? "No individual" : session.model().getRendering(individual));
+        heading.setText(individual == null ? "No individual" : session.rendering(individual));
         table.setRows(
                 scores,
                 score -> score.fact,

@@ -1,6 +1,5 @@
 package org.baobabowl.protege.evidence;
 
-import com.google.gson.annotations.SerializedName;
 import java.awt.Dimension;
 import java.io.File;
 import java.util.List;
@@ -10,6 +9,7 @@ import javax.swing.JComponent;
 import org.baobabowl.protege.Session;
 import org.baobabowl.protege.model.Fact;
 import org.baobabowl.protege.model.Scores;
+import org.baobabowl.protege.service.Atom;
 import org.baobabowl.protege.service.Wording;
 import org.baobabowl.protege.ui.Bar;
 import org.baobabowl.protege.ui.Cell;
@@ -31,19 +31,8 @@ final class TableImport {
         List<String> newIndividuals;
     }
 
-    private static final class Row {
-        String individual;
-
-        @SerializedName("class")
-        String type;
-
-        String property;
-        String object;
+    private static final class Row extends Atom {
         double probability;
-
-        Fact fact() {
-            return type != null ? Fact.of(individual, type) : Fact.of(individual, property, object);
-        }
     }
 
     private static final class Unmatched {
@@ -60,7 +49,7 @@ final class TableImport {
     }
 
     void begin() {
-        Form.fileToRead(runner.status, "Import a score table", "csv", "tsv", "txt", "xlsx")
+        Form.tableToRead(runner.status, "Import a score table")
                 .ifPresent(file -> runner.ask(
                         () -> session.request("preview", Preview.class).with("table", file.getAbsolutePath()),
                         (preview, snapshot) -> offer(file, preview)));

@@ -40,9 +40,7 @@ final class WhyPanel extends ExplanationResult {
         tabs.addChangeListener(event -> shown().open());
         pins = new PinsPanel(session);
         pins.refresh();
-        String title = statement == null
-                ? "Why is it inconsistent?"
-                : session.model().getRendering(statement).replaceAll("\\s+", " ");
+        String title = statement == null ? "Why is it inconsistent?" : session.rendering(statement);
         setName("Why");
         setLayout(new BorderLayout());
         setPreferredSize(new Dimension(760, 520));

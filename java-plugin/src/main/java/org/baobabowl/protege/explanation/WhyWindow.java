@@ -1,29 +1,24 @@
 package org.baobabowl.protege.explanation;
 
 import java.awt.Dimension;
-import java.awt.Window;
-import java.awt.event.WindowAdapter;
-import java.awt.event.WindowEvent;
 import javax.swing.JComponent;
-import javax.swing.JDialog;
-import javax.swing.KeyStroke;
-import javax.swing.SwingUtilities;
 import org.baobabowl.protege.Session;
 import org.baobabowl.protege.model.Snapshot;
 import org.baobabowl.protege.service.Answer;
 import org.baobabowl.protege.ui.Report;
+import org.baobabowl.protege.ui.SideWindow;
 import org.baobabowl.protege.ui.StatusBar;
 import org.baobabowl.protege.ui.Widgets;
 import org.semanticweb.owlapi.model.OWLAxiom;
 
-/** Explanations open in windows of their own, beside which the user can go on editing. */
+/** Explanations open in windows of their own. */
 public final class WhyWindow {
     private WhyWindow() {}
 
     /** Null stands for the inconsistency of the ontology. */
     public static void open(Session session, OWLAxiom statement) {
         WhyPanel panel = new WhyPanel(session, statement);
-        show(session, "Why?", Widgets.padded(panel), panel::dispose);
+        new SideWindow(session, "Why?", Widgets.padded(panel), panel::dispose).setVisible(true);
     }
 
     public static void offerForInconsistency(Session session, StatusBar status) {
@@ -33,28 +28,14 @@ public final class WhyWindow {
                 () -> open(session, null));
     }
 
-    public static void showRemarks(Session session, Answer answer, Snapshot snapshot) {
-        JComponent pane = Widgets.scrolling(new Report(session).remarks(answer, snapshot));
-        pane.setPreferredSize(new Dimension(640, 320));
-        show(session, "Not exact", pane, () -> {});
+    public static void offerRemarks(
+            Session session, StatusBar status, String meaning, Answer answer, Snapshot snapshot) {
+        status.warn("Not exact: " + meaning, "Show axioms", () -> showRemarks(session, answer, snapshot));
     }
 
-    private static void show(Session session, String title, JComponent content, Runnable closed) {
-        Window owner = SwingUtilities.getWindowAncestor(session.kit().getOWLWorkspace());
-        JDialog dialog = new JDialog(owner, title);
-        dialog.setDefaultCloseOperation(JDialog.DISPOSE_ON_CLOSE);
-        dialog.addWindowListener(new WindowAdapter() {
-            @Override
-            public void windowClosed(WindowEvent event) {
-                closed.run();
-            }
-        });
-        dialog.getRootPane()
-                .registerKeyboardAction(
-                        event -> dialog.dispose(), KeyStroke.getKeyStroke("ESCAPE"), JComponent.WHEN_IN_FOCUSED_WINDOW);
-        dialog.add(content);
-        dialog.pack();
-        dialog.setLocationRelativeTo(owner);
-        dialog.setVisible(true);
+    private static void showRemarks(Session session, Answer answer, Snapshot snapshot) {
+        JComponent pane = Widgets.scrolling(new Report(session).remarks(answer, snapshot));
+        pane.setPreferredSize(new Dimension(640, 320));
+        new SideWindow(session, "Not exact", pane, () -> {}).setVisible(true);
     }
 }

@@ -51,10 +51,7 @@ final class Writer {
                         ? "No uncertain fact bears on it."
                         : "This is how far each uncertain fact moves it, compared with even odds for that fact."));
         for (Explanation.Influence influence : answer.influences) {
-            String effect = Numbers.change(influence.effect);
-            report.heading(
-                    effect + "   ",
-                    effect.equals("0") ? Palette.MUTED : influence.effect > 0 ? Palette.GOOD : Palette.BAD);
+            report.heading(Numbers.change(influence.effect) + "   ", Palette.ofChange(influence.effect));
             influence.fact.write(report, snapshot);
             report.item()
                     .muted("If true: " + bounds(influence.lowerIfTrue, influence.upperIfTrue) + ".  If false: "

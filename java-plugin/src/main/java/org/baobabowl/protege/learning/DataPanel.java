@@ -2,6 +2,7 @@ package org.baobabowl.protege.learning;
 
 import java.awt.BorderLayout;
 import java.io.File;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -9,6 +10,7 @@ import java.util.stream.Collectors;
 import javax.swing.JButton;
 import javax.swing.JPanel;
 import javax.swing.JRadioButton;
+import javax.swing.JTextField;
 import org.baobabowl.protege.Session;
 import org.baobabowl.protege.model.Syntax;
 import org.baobabowl.protege.ui.Form;
@@ -24,6 +26,7 @@ final class DataPanel extends JPanel {
     private final JRadioButton fromTable = new JRadioButton("A table");
     private final JButton browse =
             Widgets.button("Choose…", "A row for each individual: features or image paths, and labels", this::browse);
+    private final JTextField features = Widgets.named("Features", new JTextField());
     private final JPanel chips = Widgets.named("Classes", Widgets.row());
     private final Set<OWLClass> classes = new TreeSet<>();
     private File table;
@@ -40,13 +43,26 @@ final class DataPanel extends JPanel {
             }
         });
         browse.setName("Browse");
+        features.setToolTipText(
+                "The columns or data properties to learn from, with semicolons between. Blank means all.");
         setOpaque(false);
-        add(Widgets.column(Widgets.row(Widgets.label("Inputs:"), fromIndividuals, fromTable, browse), chips));
+        add(Widgets.column(
+                Widgets.row(Widgets.label("Inputs:"), fromIndividuals, fromTable, browse),
+                Widgets.between(Widgets.label("Features:"), features, null),
+                chips));
     }
 
     /** Null for the individuals' data properties. */
     String table() {
         return fromTable.isSelected() ? table.getAbsolutePath() : null;
+    }
+
+    /** Empty for all that can be used. */
+    List<String> features() {
+        return Arrays.stream(features.getText().split(";"))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .collect(Collectors.toList());
     }
 
     List<String> classes() {
@@ -55,6 +71,7 @@ final class DataPanel extends JPanel {
 
     void reset() {
         classes.clear();
+        features.setText("");
         table = null;
         showTable();
     }
@@ -63,7 +80,7 @@ final class DataPanel extends JPanel {
         classes.removeIf(type -> !session.contains(type));
         chips.removeAll();
         chips.add(Widgets.label(classes.isEmpty() ? "Classes to learn: those with labels" : "Classes to learn:"));
-        classes.forEach(type -> chips.add(Widgets.chip(session.model().getRendering(type), () -> {
+        classes.forEach(type -> chips.add(Widgets.chip(session.rendering(type), () -> {
             classes.remove(type);
             refresh();
         })));
@@ -73,8 +90,7 @@ final class DataPanel extends JPanel {
     }
 
     private void browse() {
-        table = Form.fileToRead(this, "Choose a table", "csv", "tsv", "txt", "xlsx")
-                .orElse(table);
+        table = Form.tableToRead(this, "Choose a table").orElse(table);
         showTable();
     }
 

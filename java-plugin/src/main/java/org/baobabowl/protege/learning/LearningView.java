@@ -29,8 +29,8 @@ public final class LearningView extends BaobabView {
     private final JSpinner epochs = Widgets.named("Epochs", new JSpinner(new SpinnerNumberModel(100, 1, 100_000, 10)));
     private final Table<Prediction.Row> table = new Table<>();
     private final Curve curve = new Curve();
-    private final JButton use =
-            Widgets.button("Use as evidence", "Store the learned scores in the ontology", this::use);
+    private final JButton use = Widgets.button(
+            "Use as evidence", "Store the learned scores, in place of any that the same facts have", this::use);
     private DataPanel data;
     private Report report;
     private JPanel training;
@@ -91,6 +91,7 @@ public final class LearningView extends BaobabView {
                         .with("scores", null)
                         .with("table", data.table())
                         .with("classes", data.classes())
+                        .with("features", data.features())
                         .with("epochs", epochs.getValue())
                         .with("checkpoint", checkpoint.getAbsolutePath()),
                 (answer, snapshot) -> {
@@ -117,9 +118,7 @@ public final class LearningView extends BaobabView {
                     runner.status.say(
                             Numbers.count(answer.scores.size(), "score", "scores") + " from " + checkpoint.getName()
                                     + (answer.exact ? "." : ". The posteriors are not exact.")
-                                    + answer.notes.stream()
-                                            .map(note -> "\n" + Wording.sentence(note))
-                                            .collect(Collectors.joining()));
+                                    + Wording.lines(answer.notes));
                 });
     }
 
@@ -127,7 +126,8 @@ public final class LearningView extends BaobabView {
         report.clear()
                 .heading("Trained on " + Numbers.count(answer.trainedOn, "row", "rows") + ", "
                         + Numbers.count(answer.heldOut) + " held out")
-                .paragraph("The network of epoch " + answer.bestEpoch + " is kept.");
+                .paragraph("The network of epoch " + answer.bestEpoch + " is kept. Its features: "
+                        + String.join("; ", answer.features));
         report.list(
                 "On the held-out rows",
                 answer.report.stream().filter(q -> q.accuracy != null).collect(Collectors.toList()),

@@ -1,6 +1,5 @@
 package org.baobabowl.protege.learning;
 
-import com.google.gson.annotations.SerializedName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -8,6 +7,7 @@ import org.baobabowl.protege.model.Assumptions;
 import org.baobabowl.protege.model.Fact;
 import org.baobabowl.protege.model.Scores;
 import org.baobabowl.protege.model.Vocabulary;
+import org.baobabowl.protege.service.Atom;
 import org.semanticweb.owlapi.model.OWLAnnotation;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyChange;
@@ -19,18 +19,9 @@ final class Prediction {
     boolean exact;
     List<String> notes;
 
-    static final class Row {
-        String individual;
-
-        @SerializedName("class")
-        String type;
-
+    static final class Row extends Atom {
         double score;
         double posterior;
-
-        Fact fact() {
-            return Fact.of(individual, type);
-        }
     }
 
     /** The scores, with the network's families. Its other outputs are independent, whatever they happen to sum to. */

@@ -6,6 +6,7 @@ import org.baobabowl.protege.service.Answer;
 
 /** The answer of `train`. A measure is null where no held-out row has a label. */
 final class Training extends Answer {
+    List<String> features;
     long trainedOn;
     long heldOut;
     int bestEpoch;

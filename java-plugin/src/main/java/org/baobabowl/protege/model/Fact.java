@@ -8,6 +8,7 @@ import org.semanticweb.owlapi.model.IRI;
 import org.semanticweb.owlapi.model.OWLAxiom;
 import org.semanticweb.owlapi.model.OWLClass;
 import org.semanticweb.owlapi.model.OWLClassExpression;
+import org.semanticweb.owlapi.model.OWLEntity;
 import org.semanticweb.owlapi.model.OWLNamedIndividual;
 import org.semanticweb.owlapi.model.OWLObject;
 import org.semanticweb.owlapi.model.OWLObjectProperty;
@@ -66,6 +67,11 @@ public final class Fact {
 
     public OWLObject predicate() {
         return type != null ? type : property;
+    }
+
+    /** The named class, or the property's value. */
+    public OWLEntity target() {
+        return type != null ? type.asOWLClass() : object;
     }
 
     /** What is said of the subject, in Protégé's current rendering. */

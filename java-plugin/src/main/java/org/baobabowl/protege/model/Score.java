@@ -43,9 +43,7 @@ public final class Score {
         if (fact.type == null) {
             annotations.add(FACTORY.getOWLAnnotation(ON_PROPERTY, fact.property.getIRI()));
         }
-        IRI value = fact.type == null
-                ? fact.object.getIRI()
-                : fact.type.asOWLClass().getIRI();
+        IRI value = fact.target().getIRI();
         return new Score(
                 fact,
                 probability,

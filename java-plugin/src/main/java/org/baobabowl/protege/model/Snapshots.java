@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import org.baobabowl.protege.service.Problem;
+import org.baobabowl.protege.work.Problem;
 import org.semanticweb.owlapi.model.AnnotationChange;
 import org.semanticweb.owlapi.model.IRI;
 import org.semanticweb.owlapi.model.OWLAnnotation;

@@ -74,7 +74,7 @@ public final class Syntax {
     }
 
     /** Empty if the OWL API has no such axiom. */
-    static Optional<OWLAxiom> axiom(String functional) {
+    public static Optional<OWLAxiom> axiom(String functional) {
         try {
             return parse(List.of(functional), ontology -> ontology.getAxioms().stream()
                     .findFirst());

@@ -36,7 +36,7 @@ final class Export {
                         row.lower,
                         row.upper,
                         exact,
-                        session.model().getRendering(fact.subject),
+                        session.rendering(fact.subject),
                         fact.saying(session.model())));
             }
             try {

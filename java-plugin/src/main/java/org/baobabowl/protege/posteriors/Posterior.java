@@ -15,11 +15,7 @@ final class Posterior {
 
     /** The type is the one class that was asked about, or null for all. */
     Posterior(QueryAnswer.Row row, OWLClassExpression type) {
-        if (row.property != null) {
-            fact = Fact.of(row.individual, row.property, row.object);
-        } else {
-            fact = type == null ? Fact.of(row.individual, row.type) : Fact.of(Fact.individual(row.individual), type);
-        }
+        fact = type == null ? row.fact() : Fact.of(Fact.individual(row.individual), type);
         lower = Objects.requireNonNullElse(row.lowerMin, row.lower);
         upper = Objects.requireNonNullElse(row.upperMax, row.upper);
         score = row.score;
@@ -30,7 +26,7 @@ final class Posterior {
     }
 
     Double change() {
-        return score == null || upper - lower > 1e-9 ? null : Double.valueOf(lower - score);
+        return score == null || !bar().isPoint() ? null : Double.valueOf(lower - score);
     }
 
     boolean isUndetermined() {

@@ -53,7 +53,7 @@ public final class PosteriorsView extends BaobabView {
         undetermined.setOpaque(false);
         undetermined.addActionListener(event -> showRows());
         table.getSelectionModel().addListSelectionListener(event -> rowsSelected());
-        table.onDoubleClick(this::open);
+        table.onDoubleClick(row -> session.select(byIndividual ? row.fact.target() : row.fact.subject));
         JButton writeBack = Widgets.button(
                 "Write back…",
                 "Store posteriors or the most probable world in the ontology",
@@ -144,18 +144,14 @@ public final class PosteriorsView extends BaobabView {
                 .sorted(Comparator.comparing(Posterior::bar).reversed())
                 .collect(Collectors.toList());
         showRows();
-        String notes =
-                answer.notes.stream().map(note -> "\n" + Wording.sentence(note)).collect(Collectors.joining());
+        String notes = Wording.lines(answer.notes);
         if (!answer.consistent) {
             WhyWindow.offerForInconsistency(session, runner.status);
         } else if (!answer.complete) {
             runner.status.warn(
                     "Not finished: some rows show only the limits that their bounds lie within." + notes, null, null);
         } else if (!answer.exact) {
-            runner.status.warn(
-                    "Not exact: only the 0s and 1s are sure." + notes,
-                    "Show axioms",
-                    () -> WhyWindow.showRemarks(session, answer, snapshot));
+            WhyWindow.offerRemarks(session, runner.status, "only the 0s and 1s are sure." + notes, answer, snapshot);
         } else {
             runner.status.say("Exact. " + (answer.reused ? "Circuit reused" : "Compiled") + ", "
                     + Numbers.seconds(answer.seconds) + "." + notes);
@@ -181,13 +177,5 @@ public final class PosteriorsView extends BaobabView {
 
     private void pin(boolean holds) {
         table.selection().forEach(row -> session.pin(row.fact.axiom(holds), row.fact.axiom(!holds)));
-    }
-
-    private void open(Posterior row) {
-        if (!byIndividual) {
-            session.select(row.fact.subject);
-        } else {
-            session.select(row.fact.type == null ? row.fact.object : row.fact.type.asOWLClass());
-        }
     }
 }

@@ -1,8 +1,8 @@
 package org.baobabowl.protege.posteriors;
 
-import com.google.gson.annotations.SerializedName;
 import java.util.List;
 import org.baobabowl.protege.service.Answer;
+import org.baobabowl.protege.service.Atom;
 
 /** As baobab_owl.inference.results.QueryResult. */
 final class QueryAnswer extends Answer {
@@ -10,14 +10,7 @@ final class QueryAnswer extends Answer {
     boolean reused;
     boolean complete = true;
 
-    static final class Row {
-        String individual;
-
-        @SerializedName("class")
-        String type;
-
-        String property;
-        String object;
+    static final class Row extends Atom {
         double lower;
         double upper;
         Double score;

@@ -95,10 +95,7 @@ final class SubjectPanel extends JPanel {
     }
 
     void refresh() {
-        heading.setText(
-                subject() == null
-                        ? "Nothing selected"
-                        : session.model().getRendering(subject()).replaceAll("\\s+", " "));
+        heading.setText(subject() == null ? "Nothing selected" : session.rendering(subject()));
     }
 
     private void show(Mode chosen) {

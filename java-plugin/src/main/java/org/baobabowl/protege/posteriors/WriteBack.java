@@ -120,7 +120,7 @@ final class WriteBack {
                 + (world.isSelected()
                         ? Numbers.count(answer.asserted, "class assertion", "class assertions")
                         : Numbers.count(answer.posteriors, "posterior", "posteriors"))
-                + " to " + session.model().getRendering(target) + ". Edit > Undo takes them back.";
+                + " to " + session.rendering(target) + ". Edit > Undo takes them back.";
         if (answer.exact) {
             runner.status.say(written);
         } else {

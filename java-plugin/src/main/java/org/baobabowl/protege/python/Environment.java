@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.locks.ReentrantLock;
-import org.baobabowl.protege.service.Monitor;
-import org.baobabowl.protege.service.Problem;
+import org.baobabowl.protege.work.Monitor;
+import org.baobabowl.protege.work.Problem;
 import org.protege.editor.core.prefs.Preferences;
 import org.protege.editor.core.prefs.PreferencesManager;
 import org.slf4j.LoggerFactory;
@@ -32,7 +32,7 @@ public final class Environment {
         return preferences().getString("python", System.getProperty("baobab.python", ""));
     }
 
-    static void prefer(String interpreter) {
+    public static void prefer(String interpreter) {
         preferences().putString("python", interpreter);
     }
 
@@ -56,11 +56,20 @@ public final class Environment {
         return PYTHON;
     }
 
+    public static void awaitInstallation(Monitor<?> monitor) throws InterruptedException {
+        if (INSTALLING.isLocked()) {
+            monitor.progress("Waiting for the set-up", 0, 0);
+            INSTALLING.lockInterruptibly();
+            INSTALLING.unlock();
+        }
+    }
+
     /** Installs the package that the jar carries. The service then runs in the private environment. */
-    public static void install(Interpreter base, boolean learning, Monitor<?> monitor)
+    public static void install(Interpreter base, boolean learning, Monitor<?> monitor, Runnable begun)
             throws Problem, IOException, InterruptedException {
         INSTALLING.lockInterruptibly();
         try {
+            begun.run();
             if (!Files.exists(STAMP) || !works()) {
                 monitor.progress("Creating the environment", 0, 0);
                 run(
@@ -107,7 +116,7 @@ public final class Environment {
             }
         });
         if (!child.succeeds(Long.MAX_VALUE)) {
-            throw new Problem(failure + "\n" + child.lastLines(), Problem.Remedy.SET_UP);
+            throw new Problem(failure + "\n" + child.lastLines());
         }
     }
 

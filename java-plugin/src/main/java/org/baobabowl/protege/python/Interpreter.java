@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.baobabowl.protege.service.Problem;
+import org.baobabowl.protege.work.Problem;
 
 /** A Python that has been seen to run, and that is new enough. */
 public final class Interpreter {
@@ -54,9 +54,7 @@ public final class Interpreter {
                 return found.get();
             }
         }
-        throw new Problem(
-                "No Python 3.11 or later was found. " + Platform.current().advice
-                        + ", or name yours under File > Preferences > Baobab.",
-                Problem.Remedy.SET_UP);
+        throw new Problem("No Python 3.11 or later was found. " + Platform.current().advice
+                + ", or name yours under File > Preferences > Baobab.");
     }
 }

@@ -15,6 +15,7 @@ import java.util.logging.Logger;
 import javax.net.SocketFactory;
 import org.baobabowl.protege.model.Document;
 import org.baobabowl.protege.python.Child;
+import org.baobabowl.protege.work.Problem;
 import org.osgi.framework.FrameworkUtil;
 import py4j.CallbackClient;
 import py4j.Gateway;

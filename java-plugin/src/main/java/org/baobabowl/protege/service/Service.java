@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.concurrent.atomic.AtomicReference;
 import org.baobabowl.protege.python.Environment;
+import org.baobabowl.protege.work.Monitor;
+import org.baobabowl.protege.work.Problem;
 import py4j.Py4JException;
 
 /** Runs requests in Python, which it starts when first needed and again after a crash. Any thread may call it. */
@@ -23,6 +25,7 @@ public final class Service {
     private volatile boolean closed;
 
     public <T> T run(Request<T> request, Monitor<T> monitor) throws Problem, IOException, InterruptedException {
+        Environment.awaitInstallation(monitor);
         Connection connection = connection(monitor);
         try {
             monitor.progress("Sending the ontology", 0, 0);

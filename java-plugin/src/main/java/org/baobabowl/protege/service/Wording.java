@@ -1,11 +1,14 @@
 package org.baobabowl.protege.service;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.baobabowl.protege.model.Score;
 import org.baobabowl.protege.model.Snapshot;
 import org.baobabowl.protege.model.Syntax;
+import org.baobabowl.protege.work.Problem;
 import org.semanticweb.owlapi.model.OWLAxiom;
 
 /** Python's messages name options and lines of files. Here they name controls and axioms instead. */
@@ -16,8 +19,12 @@ public final class Wording {
             "--closed", "“Closed properties”",
             "--family", "“Families”",
             "--independent", "“Independent scores”",
-            "--given", "a pinned fact");
-    private static final Pattern OPTION = Pattern.compile("`?(--[a-z-]+)`?");
+            "--given", "a pinned fact",
+            "--table", "“Choose…”",
+            "--class", "“Classes to learn”",
+            "--feature", "“Features”",
+            "baobab-owl explain", "“Check”, under Compilability,");
+    private static final Pattern OPTION = Pattern.compile("`?(--[a-z-]+|baobab-owl explain)`?");
 
     private Wording() {}
 
@@ -25,12 +32,24 @@ public final class Wording {
         return OPTION.matcher(text).replaceAll(found -> CONTROLS.getOrDefault(found.group(1), "$0"));
     }
 
+    /** False for advice that only a terminal could follow. */
+    public static boolean hasControls(String text) {
+        return OPTION.matcher(text).results().allMatch(found -> CONTROLS.containsKey(found.group(1)));
+    }
+
+    /** Each note on a new line. */
+    public static String lines(List<String> notes) {
+        return notes.stream().map(note -> "\n" + sentence(note)).collect(Collectors.joining());
+    }
+
     public static String sentence(String message) {
         String text = controls(message.strip());
         if (text.isEmpty()) {
             return text;
         }
-        boolean startsWithWord = text.matches("(?s)(an?|the|there|these|this|its?|no) .*"); // a name keeps its case
+        boolean startsWithWord = text.matches(
+                "(?s)(an?|the|there|these|this|its?|no|none|of|two|unknown|expected|cannot) .*"); // a name keeps its
+        // case
         String start = startsWithWord ? Character.toUpperCase(text.charAt(0)) + text.substring(1) : text;
         return text.matches("(?s).*[.?!]") ? start : start + ".";
     }

@@ -42,6 +42,10 @@ public final class Bar implements Icon, Comparable<Bar> {
         }
     }
 
+    public boolean isPoint() {
+        return upper - lower < 1e-9;
+    }
+
     private static int pixels(double probability) {
         return (int) Math.round(probability * WIDTH);
     }
@@ -63,8 +67,6 @@ public final class Bar implements Icon, Comparable<Bar> {
 
     @Override
     public String toString() {
-        return upper - lower < 1e-9
-                ? Numbers.probability(lower)
-                : Numbers.probability(lower) + " – " + Numbers.probability(upper);
+        return isPoint() ? Numbers.probability(lower) : Numbers.probability(lower) + " – " + Numbers.probability(upper);
     }
 }

@@ -26,7 +26,7 @@ public final class Cell {
 
     /** A name beside Protégé's icon for the kind of thing that it names. */
     public static Cell name(Session session, OWLObject object) {
-        return name(session, object, session.model().getRendering(object));
+        return name(session, object, session.rendering(object));
     }
 
     public static Cell saying(Session session, Fact fact) {
@@ -59,9 +59,7 @@ public final class Cell {
         if (difference == null) {
             return probability(null);
         }
-        String text = Numbers.change(difference);
-        return new Cell(
-                text, null, text.equals("0") ? Palette.MUTED : difference > 0 ? Palette.GOOD : Palette.BAD, difference);
+        return new Cell(Numbers.change(difference), null, Palette.ofChange(difference), difference);
     }
 
     /** The cells of one column have keys of one type. */

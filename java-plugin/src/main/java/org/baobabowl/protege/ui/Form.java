@@ -80,6 +80,10 @@ public final class Form {
                         || new Form(parent, "Replace the file?", prose(file + " exists."), "Replace").confirmed());
     }
 
+    public static Optional<File> tableToRead(Component parent, String title) {
+        return fileToRead(parent, title, "csv", "tsv", "txt", "xlsx", "xls", "ods");
+    }
+
     public static Optional<File> fileToRead(Component parent, String title, String... endings) {
         return Optional.ofNullable(UIUtil.openFile(parent, title, String.join(", ", endings), Set.of(endings)));
     }

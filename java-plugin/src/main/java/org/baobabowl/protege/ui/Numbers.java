@@ -25,7 +25,7 @@ public final class Numbers {
                 : String.format(Locale.ROOT, "%+.3f", difference).replace('-', '−');
     }
 
-    public static String count(String decimal) {
+    private static String count(String decimal) {
         BigDecimal number = new BigDecimal(decimal);
         return decimal.length() <= 12
                 ? String.format(Locale.ROOT, "%,d", number.longValue())
@@ -37,7 +37,11 @@ public final class Numbers {
     }
 
     public static String count(long number, String one, String many) {
-        return count(number) + " " + (number == 1 ? one : many);
+        return count(Long.toString(number), one, many);
+    }
+
+    public static String count(String decimal, String one, String many) {
+        return count(decimal) + " " + (decimal.equals("1") ? one : many);
     }
 
     public static String seconds(double seconds) {

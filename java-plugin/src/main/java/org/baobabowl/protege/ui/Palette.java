@@ -20,4 +20,8 @@ public final class Palette {
     public static final Color PAPER = Color.WHITE;
 
     private Palette() {}
+
+    public static Color ofChange(double difference) {
+        return Numbers.change(difference).equals("0") ? MUTED : difference > 0 ? GOOD : BAD;
+    }
 }

@@ -17,9 +17,7 @@ public final class PinsPanel extends JPanel {
     public void refresh() {
         removeAll();
         add(Widgets.label("Supposing"));
-        session.pins()
-                .forEach(fact -> add(Widgets.chip(
-                        session.model().getRendering(fact).replaceAll("\\s+", " "), () -> session.unpin(fact))));
+        session.pins().forEach(fact -> add(Widgets.chip(session.rendering(fact), () -> session.unpin(fact))));
         setVisible(!session.pins().isEmpty());
         revalidate();
         repaint();

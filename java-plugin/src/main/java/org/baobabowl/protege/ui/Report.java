@@ -22,8 +22,10 @@ import javax.swing.text.SimpleAttributeSet;
 import javax.swing.text.StyleConstants;
 import org.baobabowl.protege.Session;
 import org.baobabowl.protege.model.Snapshot;
+import org.baobabowl.protege.model.Syntax;
 import org.baobabowl.protege.service.Answer;
 import org.baobabowl.protege.service.Wording;
+import org.semanticweb.owlapi.model.OWLAxiom;
 import org.semanticweb.owlapi.model.OWLEntity;
 import org.semanticweb.owlapi.model.OWLObject;
 
@@ -104,12 +106,12 @@ public final class Report extends JTextPane {
     /** An entity, an expression or an axiom, in Protégé's current rendering. */
     public Report owl(OWLObject object) {
         Map<String, OWLEntity> entities = new HashMap<>();
-        object.getSignature().forEach(entity -> entities.put(rendering(entity), entity));
+        object.getSignature().forEach(entity -> entities.put(session.rendering(entity), entity));
         String names = entities.keySet().stream()
                 .sorted(Comparator.comparing(String::length).reversed())
                 .map(name -> Pattern.quote(name) + "|")
                 .collect(Collectors.joining());
-        String text = rendering(object);
+        String text = session.rendering(object);
         Matcher word = Pattern.compile("(?<![\\w-])(?:" + names + KEYWORDS + ")(?![\\w-])")
                 .matcher(text);
         int end = 0;
@@ -125,9 +127,12 @@ public final class Report extends JTextPane {
         return text(text.substring(end), Palette.TEXT);
     }
 
-    /** An axiom that is not in the editor, such as an assumption's, is shown as Python wrote it. */
+    /** A score is shown as its fact, not as its annotation. What the OWL API cannot read stays as Python wrote it. */
     public Report cited(Answer.Cited cited, Snapshot snapshot) {
-        snapshot.statement(cited).ifPresentOrElse(this::owl, () -> text(cited.axiom, Palette.TEXT));
+        snapshot.axiomAt(cited.source, cited.line)
+                .filter(OWLAxiom::isLogicalAxiom)
+                .or(() -> Syntax.axiom(cited.functional))
+                .ifPresentOrElse(this::owl, () -> text(cited.axiom, Palette.TEXT));
         return cited.reason.isEmpty() ? this : muted("  " + cited.reason);
     }
 
@@ -157,10 +162,6 @@ public final class Report extends JTextPane {
 
     private static String escaped(String text) {
         return text.replaceAll("[\\\\`*_\\[\\]<&~]", "\\\\$0");
-    }
-
-    private String rendering(OWLObject object) {
-        return session.model().getRendering(object).replaceAll("\\s+", " ").strip();
     }
 
     private Report block(String marker, int spaceAbove, int indent) {

@@ -7,9 +7,9 @@ import javax.swing.SwingUtilities;
 import javax.swing.Timer;
 import org.baobabowl.protege.Session;
 import org.baobabowl.protege.model.Snapshot;
-import org.baobabowl.protege.service.Monitor;
-import org.baobabowl.protege.service.Problem;
 import org.baobabowl.protege.service.Request;
+import org.baobabowl.protege.work.Monitor;
+import org.baobabowl.protege.work.Problem;
 import org.slf4j.LoggerFactory;
 
 /** Does a view's long work off the Swing thread, one piece at a time, and keeps its status bar true. */
@@ -20,7 +20,7 @@ public final class Runner {
     }
 
     /** Runs on a thread of its own, which Cancel interrupts. */
-    public interface Work<T> {
+    interface Work<T> {
         T run(Monitor<T> monitor) throws Problem, IOException, InterruptedException;
     }
 
@@ -39,6 +39,8 @@ public final class Runner {
     private Runnable next;
     private Runnable again;
     private boolean answered;
+    /** The want of an installation, while that is what the status bar shows. */
+    private Problem obstacle;
 
     /** The listener hears whether the answer on the screen is current. */
     public Runner(Session session, String cancelLabel, Consumer<Boolean> current) {
@@ -78,8 +80,8 @@ public final class Runner {
     }
 
     /** Work that does not go to the service. */
-    public <T> void perform(Work<T> work, Consumer<T> done) {
-        abandon();
+    <T> void perform(Work<T> work, Consumer<T> done) {
+        again = () -> perform(work, done);
         start(work, partial -> {}, done);
     }
 
@@ -94,11 +96,13 @@ public final class Runner {
     public void reset() {
         abandon();
         answered = false;
+        obstacle = null;
         status.say("");
     }
 
     private <T> void start(Work<T> work, Consumer<T> partial, Consumer<T> done) {
         answered = false;
+        obstacle = null;
         running = new Attempt<>(work, partial, done);
         running.start();
         quiet.restart();
@@ -137,10 +141,13 @@ public final class Runner {
             status.fail(problem.getMessage(), "Try again", again);
         } else {
             boolean learning = problem.remedy == Problem.Remedy.INSTALL_LEARNING;
-            Runnable question = again;
-            status.warn(problem.getMessage(), learning ? "Install…" : "Set up…", () -> new Setup(
-                            session, this, learning, () -> fail(problem), question)
-                    .begin());
+            status.warn(problem.getMessage(), learning ? "Install…" : "Set up…", () -> Setup.open(session, learning));
+            obstacle = problem;
+            Setup.whenBegun(() -> {
+                if (obstacle == problem) {
+                    again.run();
+                }
+            });
         }
     }
 

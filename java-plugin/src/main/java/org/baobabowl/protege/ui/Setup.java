@@ -1,52 +1,88 @@
 package org.baobabowl.protege.ui;
 
+import java.awt.Dimension;
+import java.util.ArrayList;
+import java.util.List;
+import javax.swing.JPanel;
+import javax.swing.JTextArea;
+import javax.swing.SwingUtilities;
 import org.baobabowl.protege.Session;
 import org.baobabowl.protege.python.Environment;
 import org.baobabowl.protege.python.Interpreter;
 
-/** The first run: find a Python, ask, build the private environment, then do what the user wanted. */
+/**
+ * The first run: find a Python, ask, and build the private environment. It has a window and a runner of its own, since
+ * a view drops its work whenever the user turns to something else.
+ */
 final class Setup {
-    private final Session session;
-    private final Runner runner;
-    private final boolean learning;
-    private final Runnable declined;
-    private final Runnable finished;
+    private static final List<Runnable> WAITING = new ArrayList<>();
+    /** There is one environment, whatever the number of Protégé's windows. */
+    private static SideWindow window;
 
-    Setup(Session session, Runner runner, boolean learning, Runnable declined, Runnable finished) {
+    private final Session session;
+    private final boolean learning;
+    private final Runner runner;
+    private final JTextArea text = Widgets.paragraph("Baobab needs Python 3.11 or later.");
+
+    private Setup(Session session, boolean learning) {
         this.session = session;
-        this.runner = runner;
         this.learning = learning;
-        this.declined = declined;
-        this.finished = finished;
+        runner = new Runner(session, "Cancel", current -> {});
     }
 
-    void begin() {
+    static void open(Session session, boolean learning) {
+        if (window == null) {
+            new Setup(session, learning).begin();
+        }
+        window.setVisible(true);
+    }
+
+    /** Once an installation has begun, requests wait for its end instead of failing. */
+    static void whenBegun(Runnable action) {
+        WAITING.add(action);
+    }
+
+    private void begin() {
+        JPanel content = Widgets.stacked(null, Widgets.padded(text), runner.status);
+        content.setPreferredSize(new Dimension(560, 240));
+        window = new SideWindow(session, "Set up Baobab", Widgets.padded(content), () -> {
+            runner.reset();
+            window = null;
+        });
         runner.<Interpreter>perform(
                 monitor -> {
                     monitor.progress("Looking for Python", 0, 0);
                     return Interpreter.find();
                 },
-                this::confirm);
+                this::offer);
     }
 
-    private void confirm(Interpreter base) {
+    private void offer(Interpreter base) {
         String download = learning
                 ? "PyTorch is downloaded from the Python Package Index: from 100 MB to 3 GB, by operating system."
                 : "Its libraries, about 100 MB, are downloaded from the Python Package Index.";
-        String text = "Baobab will use Python " + base.version + " (" + base.path
-                + ") to make an environment of its own, and run there: "
-                + Environment.FOLDER + ".\n\n" + download + " Nothing else on this computer changes, and you can go on"
-                + " editing meanwhile.";
-        if (!new Form(runner.status, "Set up Baobab", Form.prose(text), "Install").confirmed()) {
-            declined.run();
-            return;
-        }
+        text.setText("Baobab will use Python " + base.version + " (" + base.path
+                + ") to make an environment of its own, and run there: " + Environment.FOLDER + ".\n\n" + download
+                + " Nothing else on this computer changes. Leave this window open, and go on editing meanwhile.");
+        runner.status.warn(
+                "This takes " + (learning ? "several minutes." : "a minute or two."), "Install", () -> install(base));
+    }
+
+    private void install(Interpreter base) {
         runner.perform(
                 monitor -> {
-                    session.service.stop(); // Windows cannot replace files that are in use
-                    Environment.install(base, learning, monitor);
+                    Environment.install(base, learning, monitor, () -> {
+                        session.service.stop(); // Windows cannot replace files that are in use
+                        SwingUtilities.invokeLater(Setup::begun);
+                    });
                     return base;
                 },
-                installed -> finished.run());
+                installed -> window.dispose());
+    }
+
+    private static void begun() {
+        List<Runnable> actions = List.copyOf(WAITING);
+        WAITING.clear();
+        actions.forEach(Runnable::run);
     }
 }

@@ -1,4 +1,4 @@
-package org.baobabowl.protege.service;
+package org.baobabowl.protege.work;
 
 /** Hears how long work is going, on the thread that does it. Interrupting that thread cancels the work. */
 public interface Monitor<T> {

@@ -1,10 +1,10 @@
-package org.baobabowl.protege.python;
+package org.baobabowl.protege.ui;
 
 import java.awt.BorderLayout;
 import java.io.File;
 import java.util.Set;
 import javax.swing.JTextField;
-import org.baobabowl.protege.ui.Widgets;
+import org.baobabowl.protege.python.Environment;
 import org.protege.editor.core.ui.preferences.PreferencesLayoutPanel;
 import org.protege.editor.core.ui.util.UIUtil;
 import org.protege.editor.owl.ui.preferences.OWLPreferencesPanel;

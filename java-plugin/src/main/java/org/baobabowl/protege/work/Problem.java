@@ -1,4 +1,4 @@
-package org.baobabowl.protege.service;
+package org.baobabowl.protege.work;
 
 /** An expected failure, worded for the user. */
 public final class Problem extends Exception {
