@@ -171,6 +171,8 @@ def test_errors_name_the_row_or_column(layer):
         layer(logits[:, 1:])
     with pytest.raises(InputError, match=r"floating-point tensor, not torch\.int64"):
         layer(logits.long())
+    with pytest.raises(InputError, match="floating-point tensor, not ndarray"):
+        layer(logits.numpy())
     with pytest.raises(InputError, match=r"no column C9\(a\); did you mean"):
         layer(logits, {"C9(a)": True})
     with pytest.raises(InputError, match=r"evidence on C1\(a\) is shaped \(3,\)"):

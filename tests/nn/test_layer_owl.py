@@ -67,6 +67,16 @@ def test_bare_classes_are_about_one_unknown_individual(ward):
     assert layer.posteriors(logits, {"Flu": True}).tolist() == [[1, 1]]
 
 
+def test_labels_with_spaces_need_no_quotes(ward):
+    labels = {"Flu": "seasonal flu", "Exposed": "at risk, exposed", "meets": "has met", "ann": "Ann Lee"}
+    path = ward("".join(f'AnnotationAssertion(rdfs:label :{name} "{label}")' for name, label in labels.items()))
+    atoms = ["seasonal flu(eve)", "has met(Ann Lee, eve)"]
+    layer = WmcLayer.from_owl(path, atoms=atoms, queries=["at risk, exposed(Ann Lee)"])
+    assert layer.atoms == atoms
+    assert layer.bounds(torch.zeros(2))[0].tolist() == [pytest.approx(1 / 4)]
+    assert layer.bounds(torch.zeros(2), {atoms[0]: True, atoms[1]: None})[0].tolist() == [pytest.approx(1 / 2)]
+
+
 def test_a_column_replaces_a_stored_score(ward):
     layer = WmcLayer.from_owl(ward(UNCERTAIN), atoms=["Fever(bob)"])
     assert layer.posteriors(torch.zeros(1)).tolist() == [0.5]

@@ -120,6 +120,28 @@ def test_individuals_are_trained_on_by_their_data_values_and_entailed_classes(tr
     assert all(scores[key].posterior > 0.8 for key in [("a0", "Cat"), ("a1", "Dog"), ("a2", "Bird")])
 
 
+def with_column(heading, cell):
+    header, *rows = by_kind_table().splitlines()
+    return "\n".join([f"{header},{heading}", *(f"{row},{cell(number)}" for number, row in enumerate(rows))])
+
+
+def test_dates_are_numbers_so_that_a_new_one_tells_as_much_as_its_neighbours(train):
+    table = with_column("born", lambda n: f"{2000 + 10 * (n % 3) + n % 4}-03-{n % 28 + 1:02}")
+    result = train(table, features=["born"])
+    scores = predicted(result.checkpoint, "id,born\ntom,2001-07-30\ntweety,2022-01-01T08:00:00Z\n")
+    assert scores["tom", "Cat"].posterior > 0.8 and scores["tweety", "Bird"].posterior > 0.8
+    with pytest.raises(InputError, match="line 2, column born: 'spring' is not a date such as"):
+        predicted(result.checkpoint, "id,born\ntom,spring\n")
+
+
+def test_words_that_seldom_repeat_are_left_out_unless_chosen_and_then_do_not_drown_the_rest(train):
+    rng = random.Random(0)
+    table = with_column("owner", lambda n: f"person {rng.randrange(70)}")
+    assert "Not used as features, being blank or free text: owner." in train(table, epochs=1).notes
+    result = train(table, features=["weight", "coat", "owner"], epochs=100)
+    assert result.features == ["weight", "coat", "owner"] and result.curve[-1].held_out_loss < 0.2
+
+
 def test_images_are_trained_on_and_a_bad_one_is_named(train, tmp_path):
     rng, rows = random.Random(0), ["photo,kind"]
     for number in range(20):

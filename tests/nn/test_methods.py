@@ -137,3 +137,14 @@ def test_calibration_error_weighs_bins_by_size():
 def test_macro_f1_leaves_out_classes_that_never_occur():
     truth, world = torch.tensor([[1.0, 1, 0], [1, 0, 0]]), torch.tensor([[1.0, 1, 1], [0, 0, 1]])
     assert metrics.macro_f1(world, truth) == pytest.approx((2 / 3 + 1) / 2)
+
+
+def test_labels_may_be_integers_and_unknown_may_be_nan(layer):
+    assert metrics.forbidden(layer, torch.tensor([[1, 1, -1], [1, -1, -1]])).tolist() == [True, False]
+    bears = methods.Bears([nn.Linear(3, 3)], layer)
+    assert bears.loss(X, IS_PET.where(IS_PET >= 0, math.nan)) == bears.loss(X, IS_PET)
+
+
+def test_inputs_and_labels_of_different_lengths_are_refused(layer):
+    with pytest.raises(InputError, match="1 inputs but 3 rows of labels"):
+        next(fit(methods.Conditional(nn.Linear(3, 3), layer), X, WORLDS, Schedule(1, 1, 0.1)))

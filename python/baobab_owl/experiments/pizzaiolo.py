@@ -29,6 +29,7 @@ from baobab_owl.nn.beliefs import UNKNOWN, Belief
 from baobab_owl.nn.layer import WmcLayer
 from baobab_owl.nn.training import Schedule
 from baobab_owl.owl import model as m
+from baobab_owl.owl.iris import local_name
 from baobab_owl.owl.loading import load
 from baobab_owl.owl.ontology import Ontology
 
@@ -62,18 +63,14 @@ def find_ontology(given: Path | None, data: Path | None) -> Path:
     )
 
 
-def _short(entity: m.Entity) -> str:
-    return entity.iri.rpartition("#")[2]
-
-
 def definitions(ontology: Ontology) -> dict[str, set[str]]:
     """For each defined pizza class, the names that its definition uses."""
     found: dict[str, set[str]] = {}
     for statement in ontology.logical:
         if isinstance(statement.axiom, m.EquivalentClasses):
-            used = {_short(entity) for entity in m.signature([statement.axiom])}
+            used = {local_name(entity.iri) for entity in m.signature([statement.axiom])}
             if any(name.endswith("Pizza") for name in used):
-                found |= {_short(c): used for c in statement.axiom.operands if isinstance(c, m.Class)}
+                found |= {local_name(c.iri): used for c in statement.axiom.operands if isinstance(c, m.Class)}
     return dict(sorted(found.items()))
 
 

@@ -86,10 +86,8 @@ def _tasks(name: str, data: Path | None, ontology: Path | None) -> tuple[list[Ta
     if data or ontology:
         raise InputError(f"{name} brings its own data and ontology; --data and --ontology are for pizzaiolo")
     if name == "mnist-sroiq":
-        layer = mnist_sroiq.compile_layer()
-        return [mnist_sroiq.MnistSroiq(layer, r) for r in (mnist_sroiq.GROUNDED, mnist_sroiq.UNDER_DETERMINED)], [
-            _MNIST
-        ]
+        layer, both = mnist_sroiq.compile_layer(), (mnist_sroiq.GROUNDED, mnist_sroiq.UNDER_DETERMINED)
+        return [mnist_sroiq.MnistSroiq(layer, regime) for regime in both], [_MNIST]
     if name == "mnist-disjunction":
         return [mnist_disjunction.Trio(), mnist_disjunction.Clan()], [_MNIST]
     if name == "pizza-synthetic":

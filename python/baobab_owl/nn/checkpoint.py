@@ -9,8 +9,8 @@ from torch import Tensor, nn
 
 from baobab_owl.circuit import saved
 from baobab_owl.errors import InputError, Location
-from baobab_owl.nn.features import Feature
-from baobab_owl.nn.layer import WmcLayer
+from baobab_owl.nn.features import Feature, Picture
+from baobab_owl.nn.layer import column_atoms
 
 VERSION = 1
 HIDDEN = 64
@@ -43,10 +43,14 @@ class Classifier(nn.Module):
     @property
     def classes(self) -> list[str]:
         """The IRI of each output."""
-        return [atom.predicate for atom in self.compiled.atoms[: len(self.compiled.atoms) - self.compiled.fixed]]
+        return [atom.predicate for atom in column_atoms(self.compiled)]
 
-    def layer(self) -> WmcLayer:
-        return WmcLayer(self.compiled)
+    def standardise(self, inputs: Tensor) -> None:
+        """Scale like these rows. Only an image's features are magnified: a rare word or blank would drown the rest."""
+        least = torch.cat([torch.full((f.width,), 0.0 if isinstance(f, Picture) else 0.5) for f in self.features])
+        deviation = inputs.std(0, correction=0)
+        self.mean = inputs.mean(0)
+        self.deviation = deviation.maximum(least).where(deviation > 1e-4, 1e30)  # a constant says nothing
 
     def forward(self, inputs: Tensor) -> Tensor:
         scaled = (inputs - self.mean) / self.deviation

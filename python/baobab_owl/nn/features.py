@@ -1,10 +1,11 @@
-"""Columns of numbers, words and image paths as a network's input."""
+"""Columns of numbers, dates, words and image paths as a network's input."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import msgspec
 import torch
@@ -34,7 +35,7 @@ class Records:
     def column(self, name: str) -> list[Cell]:
         if name not in self.columns:
             there = ", ".join(list(self.columns)[:12]) or "none"
-            raise InputError(f"the feature {name} is missing; there are: {there}", self.locate(None, name))
+            raise InputError(f"the feature {name} is missing; there are: {there}", self.locate(None, ""))
         return self.columns[name]
 
 
@@ -45,14 +46,48 @@ class Number(msgspec.Struct, tag="number", frozen=True):
     mean: float
     deviation: Annotated[float, msgspec.Meta(gt=0)]
 
+    expected: ClassVar[str] = "a finite number"
+
+    @staticmethod
+    def read(cell: float | str) -> float:
+        """NaN for a cell of another kind."""
+        return math.nan if isinstance(cell, str) else cell
+
+    @classmethod
+    def values(cls, records: Records, name: str) -> Tensor:
+        """NaN stands for a blank."""
+        cells = records.column(name)
+        values = [math.nan if cell is None else cls.read(cell) for cell in cells]
+        for row, (cell, value) in enumerate(zip(cells, values, strict=True)):
+            if cell is not None and not math.isfinite(value):
+                message = (
+                    f"{cell!r} is not {cls.expected}, as the column's other values are; leave unknown values blank"
+                )
+                raise InputError(message, records.locate(row, name))
+        return torch.tensor(values, dtype=torch.float64)
+
     @property
     def width(self) -> int:
         return 2
 
     def encode(self, records: Records) -> Tensor:
-        values = _numbers(records, self.name)
+        values = self.values(records, self.name)
         scaled = ((values - self.mean) / self.deviation).nan_to_num(0).clamp(-_FARTHEST, _FARTHEST)
         return torch.stack([scaled, values.isnan()], 1).float()
+
+
+class Date(Number, tag="date", frozen=True):
+    """A date or a time as ISO 8601 writes it, taken as a number of days. The time zone is ignored."""
+
+    expected: ClassVar[str] = "a date such as 2026-01-31"
+
+    @staticmethod
+    def read(cell: float | str) -> float:
+        try:
+            moment = datetime.fromisoformat(str(cell).removesuffix("Z"))
+        except ValueError:
+            return math.nan
+        return (moment.replace(tzinfo=None) - datetime.min) / timedelta(days=1)
 
 
 class Word(msgspec.Struct, tag="word", frozen=True):
@@ -101,38 +136,34 @@ class Picture(msgspec.Struct, tag="picture", frozen=True):
         return image_features(pictures, len(paths))
 
 
-Feature = Number | Word | Picture
+Feature = Number | Date | Word | Picture
 
 
-def describe(records: Records, name: str, rows: list[int]) -> Feature | None:
-    """How to encode a column, judging by the training rows; None if it is blank, or free text such as a name."""
+def describe(records: Records, name: str, rows: list[int], chosen: bool) -> Feature | None:
+    """How to encode a column, judging by the training rows; None if it is blank, or free text such as a name.
+
+    Words that seldom repeat let a network learn its rows by heart, so they count as free text unless `chosen`.
+    """
     cells = [cell for cell in map(records.column(name).__getitem__, rows) if cell is not None]
     texts = [cell for cell in cells if isinstance(cell, str)]
-    if len(texts) < len(cells) / 2:
-        values = _numbers(records, name)[rows]
+    dated = sum(not math.isnan(Date.read(text)) for text in texts) > len(cells) / 2
+    if dated or len(texts) < len(cells) / 2:
+        kind = Date if dated else Number
+        values = kind.values(records, name)[rows]
         values = values[~values.isnan()]
         mean, deviation = values.mean().item(), values.std(correction=0).item()
         if not math.isfinite(mean + deviation):
             raise InputError("the numbers are too large; rescale them", records.locate(None, name))
-        return Number(name, mean, deviation or 1.0)
+        return kind(name, mean, deviation or 1.0)
     if sum(text.lower().endswith(IMAGE_SUFFIXES) for text in texts) > len(cells) / 2:
         return Picture(name)
     words = sorted(set(map(_word, cells)))
-    return Word(name, words) if len(words) < len(cells) and len(words) <= MOST_WORDS else None
+    most = min(MOST_WORDS, len(cells) - 1 if chosen else len(cells) // 2)
+    return Word(name, words) if 0 < len(words) <= most else None
 
 
 def encode(features: list[Feature], records: Records) -> Tensor:
     return torch.cat([feature.encode(records) for feature in features], 1)
-
-
-def _numbers(records: Records, name: str) -> Tensor:
-    """NaN stands for a blank."""
-    cells = records.column(name)
-    for row, cell in enumerate(cells):
-        if cell is not None and (isinstance(cell, str) or not math.isfinite(cell)):
-            message = f"{cell!r} is not a finite number, as the column's other values are; leave unknown values blank"
-            raise InputError(message, records.locate(row, name))
-    return torch.tensor([math.nan if cell is None else cell for cell in cells], dtype=torch.float64)
 
 
 def _word(cell: Cell) -> str:

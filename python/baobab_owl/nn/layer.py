@@ -20,7 +20,7 @@ from baobab_owl.progress import Listener
 if TYPE_CHECKING:
     from baobab_owl.api import OntologySource
 
-Evidence = Tensor | Mapping[str, bool | Tensor] | None
+Evidence = Tensor | Mapping[str, bool | Tensor | None] | None
 """1 for true, 0 for false and -1 or NaN for unknown: a tensor that broadcasts to the logits, or one per named atom."""
 
 
@@ -112,10 +112,9 @@ class WmcLayer(torch.nn.Module):
         saved.save(self._compiled, path)
 
     def _install(self, compiled: saved.SavedCircuit, device: torch.device) -> None:
-        variables = len(compiled.atoms)
-        columns = variables - compiled.fixed
         self._compiled = compiled
-        self.atoms = [atom.name for atom in compiled.atoms[:columns]]
+        self.atoms = [atom.name for atom in column_atoms(compiled)]
+        variables, columns = len(compiled.atoms), len(self.atoms)
         self.families = [family for family in compiled.families if max(family) < columns]
         self.queries, self.exact, self.inexact_axioms = compiled.queries, compiled.exact, compiled.inexact_axioms
         self.circuit = first_root(compiled.circuit)
@@ -142,7 +141,7 @@ class WmcLayer(torch.nn.Module):
 
     def set_extra_state(self, state: Tensor) -> None:
         compiled = saved.decode(state.numpy(force=True).tobytes(), "the layer's state")
-        atoms = [atom.name for atom in compiled.atoms[: len(compiled.atoms) - compiled.fixed]]
+        atoms = [atom.name for atom in column_atoms(compiled)]
         if atoms != self.atoms:
             raise InputError(f"the state is of a layer over {_some(atoms)}, but this one is over {_some(self.atoms)}")
         self._install(compiled, self._sources.device)
@@ -224,7 +223,8 @@ class WmcLayer(torch.nn.Module):
     def _rows(self, logits: Tensor, evidence: Evidence) -> tuple[Tensor, Tensor | None]:
         """The kernel's logits and the evidence, (rows, variables). A family member's logit is the log of its share."""
         if not isinstance(logits, Tensor) or not logits.is_floating_point():
-            raise InputError(f"logits must be a floating-point tensor, not {getattr(logits, 'dtype', type(logits))}")
+            given = logits.dtype if isinstance(logits, Tensor) else type(logits).__name__
+            raise InputError(f"logits must be a floating-point tensor, not {given}")
         if logits.shape[-1:] != (len(self.atoms),):
             raise InputError(
                 f"the logits are shaped {tuple(logits.shape)}, but the layer needs (batch, {len(self.atoms)}), "
@@ -247,13 +247,19 @@ class WmcLayer(torch.nn.Module):
             x = torch.cat([x, _log_shares(x[:, members]).flatten(1)], 1).index_select(1, sources)
         return x, observed
 
-    def _evidence(self, evidence: Tensor | Mapping[str, bool | Tensor], logits: Tensor) -> Tensor:
+    def _evidence(self, evidence: Tensor | Mapping[str, bool | Tensor | None], logits: Tensor) -> Tensor:
         if not isinstance(evidence, Mapping):
             return _broadcast(evidence, logits, "the evidence")
         observed = torch.full_like(logits, -1)
         for atom, value in evidence.items():
-            observed[..., self.index(atom)] = _broadcast(value, logits[..., 0], f"the evidence on {atom}")
+            told = -1 if value is None else value
+            observed[..., self.index(atom)] = _broadcast(told, logits[..., 0], f"the evidence on {atom}")
         return observed
+
+
+def column_atoms(compiled: saved.SavedCircuit) -> list[saved.SavedAtom]:
+    """The atoms that a network scores. The others keep their stored probabilities."""
+    return compiled.atoms[: len(compiled.atoms) - compiled.fixed]
 
 
 def _observe(x: Tensor, observed: Tensor | None) -> Tensor:

@@ -76,6 +76,7 @@ def train(
 
     The checkpoint is replaced after each epoch that is the best so far, so an interrupted run leaves a whole one.
     """
+    report("Preparing the network")
     torch.manual_seed(settings.seed)
     layer = WmcLayer(compiled)
     if len(wrong := metrics.forbidden(layer, labels).nonzero()):
@@ -87,9 +88,7 @@ def train(
     inputs = encode(features, records)
 
     classifier = Classifier(features, compiled)
-    classifier.mean = inputs[fitting].mean(0)
-    deviation = inputs[fitting].std(0, correction=0)
-    classifier.deviation = deviation.where(deviation > 1e-4, math.inf).clamp(max=1e30)  # a constant says nothing
+    classifier.standardise(inputs[fitting])
     method = Conditional(classifier, layer, weight=0.05)
     rate = min(1e-2, 1 / inputs.shape[1])
     schedule = Schedule(settings.epochs, max(32, len(fitting) // 64), rate, decay=0.1, anneal=True)
@@ -127,11 +126,10 @@ def train(
 
 
 @torch.no_grad()
-def predict(classifier: Classifier, records: Records) -> tuple[Tensor, Tensor]:
+def predict(classifier: Classifier, layer: WmcLayer, records: Records) -> tuple[Tensor, Tensor]:
     """The network's scores, and the posteriors that the ontology makes of them, both shaped (records, classes)."""
     logits = classifier(encode(classifier.features, records)).double()
     logits = logits / (logits.abs().amax(1, keepdim=True) / _LARGEST_LOGIT).clamp(min=1)
-    layer = classifier.layer()
     return layer.probabilities(logits), layer.posteriors(logits)
 
 
@@ -207,13 +205,15 @@ def _family_hint(layer: WmcLayer, settled: Tensor) -> list[str]:
 
 
 def _features(records: Records, chosen: list[str], rows: list[int], notes: list[str]) -> list[Feature]:
-    described = {name: describe(records, name, rows) for name in chosen or records.columns}
+    described = {name: describe(records, name, rows, bool(chosen)) for name in chosen or records.columns}
     if useless := [name for name, feature in described.items() if feature is None]:
         if chosen:
             raise InputError("this is blank or free text, and cannot be a feature", records.locate(None, useless[0]))
         notes.append(f"Not used as features, being blank or free text: {', '.join(useless)}.")
     if len(useless) == len(described):
-        raise InputError("there is nothing to learn from; add a column or data property of numbers, words or images")
+        raise InputError(
+            "there is nothing to learn from; add a column or data property of numbers, dates, words or images"
+        )
     return [feature for feature in described.values() if feature is not None]
 
 

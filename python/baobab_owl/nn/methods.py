@@ -184,7 +184,7 @@ class Bears(Method):
             earlier = [network(inputs) for network in self.networks[: self.turn]]
         spread = _divergence(logits, _mean_logits(torch.stack([*earlier, logits])))
         reward = self.diversity * spread + self.entropy * _cross_entropy(logits, logits)
-        hidden = labels < 0
+        hidden = ~(labels >= 0)
         mean_reward = (reward * hidden).sum(-1) / hidden.sum(-1).clamp(min=1)
         return _wmc_loss(self.layer, self.weight, logits, labels) - mean_reward
 

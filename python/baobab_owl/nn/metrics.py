@@ -26,7 +26,7 @@ def macro_f1(world: Tensor, truth: Tensor) -> float:
 
 def forbidden(layer: WmcLayer, labels: Tensor) -> Tensor:
     """For each row of whole or partial assignments, whether the ontology has no model of it."""
-    log_counts: Tensor = layer(torch.zeros_like(labels), labels)
+    log_counts: Tensor = layer(torch.zeros_like(labels, dtype=torch.float32), labels)
     return log_counts == -torch.inf
 
 

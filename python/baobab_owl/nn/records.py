@@ -172,7 +172,7 @@ def read_individuals(kb: KnowledgeBase, features: Collection[str] = ()) -> tuple
 
     def locate(row: int | None, column: str) -> Location:
         if row is None:
-            return Location(f"data property {column}")
+            return Location(f"data property {column}" if column else "the data properties")
         place = places.get((individuals[row], column))
         return place if place and place.line else Location(f"{column} of {individuals[row]}".removeprefix(" of "))
 

@@ -24,6 +24,8 @@ class Schedule:
 
 def fit(method: Method, inputs: Tensor, labels: Tensor, schedule: Schedule) -> Iterator[float]:
     """Train, and yield each epoch's mean loss. At every yield the method is in evaluation mode, ready to predict."""
+    if len(inputs) != len(labels):
+        raise InputError(f"there are {len(inputs):,} inputs but {len(labels):,} rows of labels; give a row for each")
     batches = math.ceil(len(inputs) / schedule.batch)
     for turn in range(method.turns):
         learner = method.eval().begin(turn)

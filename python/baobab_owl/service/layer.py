@@ -1,5 +1,6 @@
 """The circuit for a network's own columns, with every other atom projected away."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
@@ -94,7 +95,7 @@ class _Reader:
 
     def _assertion(self, text: str, location: Location, introduce: bool) -> m.Atom:
         try:
-            axioms = parse_axiom(text, self.names, location.source, introduce=introduce)
+            axioms = parse_axiom(self._with_iris(text), self.names, location.source, introduce=introduce)
         except InputError as error:
             raise InputError(f"in {text}: {error.message}", location) from None
         match axioms:
@@ -104,6 +105,15 @@ class _Reader:
             ]:
                 return atom
         raise InputError(f"{text} is not of the form Class(individual) or property(subject, object)", location)
+
+    def _with_iris(self, text: str) -> str:
+        """Manchester syntax wants quotes around a label with spaces, and a list of columns should not need them."""
+        if parts := re.fullmatch(r"([^()]+)\(([^()]+)\)", text.strip()):
+            for kind, arguments in (m.ObjectProperty, parts[2].split(",")), (m.Class, [parts[2]]):
+                if (kind is m.Class or len(arguments) == 2) and (predicate := self.names.find(parts[1], kind)):
+                    found = ((self.names.find(name, m.NamedIndividual), name) for name in arguments)
+                    return f"<{predicate.iri}>({', '.join(f'<{each.iri}>' if each else name for each, name in found)})"
+        return text
 
 
 def _with_columns(kb: KnowledgeBase, columns: list[m.Atom]) -> KnowledgeBase:

@@ -148,7 +148,7 @@ class Predict(Question, tag="predict", kw_only=True):
         sent = self.checkpoint.content
         content = read_file(Path(self.checkpoint.name)).content if sent is None else sent
         with _needing("learn"):
-            from baobab_owl.nn import learner
+            from baobab_owl.nn import WmcLayer, learner
             from baobab_owl.nn.checkpoint import Classifier
             from baobab_owl.nn.records import read_individuals, read_table
 
@@ -159,9 +159,10 @@ class Predict(Question, tag="predict", kw_only=True):
                 records = read_table(self.table.readable, features)
             else:
                 records, _ = read_individuals(workspace.knowledge_base(self), features)
-            scores, posteriors = (values.tolist() for values in learner.predict(classifier, records))
+            layer = WmcLayer(classifier.compiled)
+            scores, posteriors = (values.tolist() for values in learner.predict(classifier, layer, records))
 
-        layer, classes, individuals = classifier.layer(), classifier.classes, records.individuals
+        classes, individuals = classifier.classes, records.individuals
         if self.output:
             rows = ([individual, *row] for individual, row in zip(individuals, scores, strict=True))
             write_atomically(self.output, csv_text(["individual", *layer.atoms], rows).encode())
