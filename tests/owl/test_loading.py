@@ -83,6 +83,22 @@ def test_a_missing_import_names_the_ways_out_or_is_noted(write):
     assert "<urn:x:base> was not found and was skipped" in load(root, skip_missing_imports=True).notes[0]
 
 
+def test_all_missing_imports_are_named_at_once(write):
+    root = write("root.ofn", ofn("<urn:x:root> Import(<urn:x:one>) Import(<urn:x:two>)").content)
+    with pytest.raises(InputError, match="<urn:x:one>, <urn:x:two> were not found"):
+        load(root)
+    assert len(load(root, skip_missing_imports=True).notes) == 1
+
+
+def test_a_file_may_hold_the_ontologies_that_it_imports(write):
+    merged = """<urn:x:root> a owl:Ontology ; owl:imports <urn:x:part:1> .
+        <urn:x:part> a owl:Ontology ; owl:versionIRI <urn:x:part:1> . :A rdfs:subClassOf :B ."""
+    [note] = load(write("all.ttl", ttl(merged).content)).notes
+    assert "merged into it: urn:x:part:1" in note
+    with pytest.raises(InputError, match="<urn:x:stub> was not found"):
+        load(write("one.ttl", ttl("<urn:x:root> owl:imports <urn:x:stub> . <urn:x:stub> a owl:Ontology .").content))
+
+
 def test_import_depth_is_limited(write):
     paths = [write(f"o{n}.ofn", importing(f"urn:x:o{n + 1}", f"o{n}")) for n in range(70)]
     with pytest.raises(InputError, match="limit of 64 levels"):

@@ -80,7 +80,7 @@ def test_property_values_and_new_individuals():
     kb = assemble("subject,property,object,probability\nann,knows,cy,0.5", "id,Flu\ndee,")
     assert scored(kb) == {"ObjectPropertyAssertion(knows ann cy)": 0.5}
     assert [each.iri.removeprefix(T) for each in kb.individuals] == ["ann", "bob", "cy", "dee"]
-    assert kb.notes == ["Not in the ontology, so taken as new individuals: cy, dee."]
+    assert kb.notes[1:] == ["Not in the ontology, so taken as new individuals: cy, dee."]
 
 
 @pytest.mark.parametrize(
@@ -108,6 +108,7 @@ def test_property_values_and_new_individuals():
         ("individual,class,score,confidence\nann,Flu,0.1,0.2", "could each hold the probability"),
         ("Flu,Cold\n0.1,0.2", "no column of individuals"),
         ("ann,Flu,0.7\nbob,Flu,0.2", "seems to have no header"),
+        ("who,what,score\nann,Fevr,0.7\nann,Flu,0.2", "line 2, column what: unknown class 'Fevr'"),
         ("who,what,how\nann,Flu,0.7", "no heading is a class"),
         ("\n,,\n", "the table is empty"),
         ("id,Flu\nrené,1".encode("cp1252"), "line 2: this is not UTF-8"),
@@ -126,6 +127,28 @@ def test_property_values_and_new_individuals():
 def test_errors_say_what_and_where(table, message):
     with pytest.raises(InputError, match=message):
         assemble(table)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "patient,diagnosis,score\nann,Flu,0.7\nann,Cold,0.1",
+        "Ward 3\nfinding;p;id\nFlu;0,7;ann\ncommon cold;0,1;ann",
+        "id,prob_Flu,P(Cold)\nann,0.7,0.1",
+        "id,.pred_Flu,Cold score (%)\nann,0.7,10",
+    ],
+)
+def test_headings_as_people_and_classifiers_write_them(table):
+    assert assemble(table).scores.by_atom() == assemble(LONG + "ann,Flu,0.7\nann,Cold,0.1").scores.by_atom()
+
+
+def test_a_wide_table_with_the_predicted_class_and_its_score_is_not_taken_for_a_long_one():
+    with pytest.raises(InputError, match="unknown class 'confidence'"):
+        assemble("id,Flu,Cold,predicted,confidence\nann,0.7,0.1,Flu,0.7")
+
+
+def test_a_table_without_scores_is_noted():
+    assert assemble(LONG).notes == ["s.csv holds no score."]
 
 
 def test_an_atom_scored_in_two_tables():

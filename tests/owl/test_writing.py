@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+import rdflib
 from baobab_owl.errors import InputError
 from baobab_owl.owl import model as m
 from baobab_owl.owl import writing
@@ -53,6 +54,16 @@ def test_imports_and_unused_triples_are_kept(syntax):
     document = load(text, skip_missing_imports=True).documents[0]
     assert len(document.unused) == 11
     assert_kept(document, syntax)
+
+
+def test_triples_that_add_nothing_in_owl_are_kept_in_rdf():
+    text = ttl("""<urn:x:all> a owl:Ontology ; rdfs:label "all" ; owl:imports <urn:x:part:1> .
+        <urn:x:part> a owl:Ontology ; owl:versionIRI <urn:x:part:1> .
+        :A a rdfs:Class . :r a rdf:Property ; rdfs:range :A .""")
+    document = load(text).documents[0]
+    before, after = (set(rdflib.Graph().parse(data=each)) for each in (text.content, writing.write(document, "Turtle")))
+    assert before <= after
+    assert "ObjectPropertyRange" in writing.write(document, "functional")
 
 
 def test_a_long_chain_of_blank_nodes_is_written():

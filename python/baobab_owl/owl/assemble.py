@@ -42,7 +42,7 @@ def knowledge_base(
     names, options = Names(ontology), vocabulary.read_options(ontology)
     kb = KnowledgeBase(ontology, [], notes=list(ontology.notes))
     _sort_axioms(kb)
-    parts = [_stored_scores(ontology, names), *(_table(source, names) for source in scores)]
+    parts = [_stored_scores(ontology, names), *(_table(source, names, kb.notes) for source in scores)]
     parts = [part for part in parts if len(part)]
     facts = [statement for fact in given for statement in _given(fact, names)]
     kb.certain += facts
@@ -118,10 +118,13 @@ def _stored_scores(ontology: Ontology, names: Names) -> Scores:
     return scores.finish(locations.__getitem__)
 
 
-def _table(source: Source, names: Names) -> Scores:
+def _table(source: Source, names: Names, notes: list[str]) -> Scores:
     from baobab_owl.owl import tables
 
-    return tables.read(source, names)
+    scores = tables.read(source, names)
+    if not len(scores):
+        notes.append(f"{getattr(source, 'name', source)} holds no score.")
+    return scores
 
 
 def _given(fact: str | m.Axiom, names: Names) -> list[Statement]:

@@ -6,6 +6,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from baobab_owl.owl import model as m
 from baobab_owl.owl.kinds import Draft, Kinds
 from baobab_owl.owl.ontology import Document, Ontology
 from baobab_owl.owl.sources import Text, read_file
+from baobab_owl.words import some
 
 __all__ = ["Text", "as_texts", "load"]
 
@@ -66,7 +69,9 @@ def as_texts(source: Any) -> list[Text]:
         from baobab_owl.owl.rdf import libraries, serialise
 
         return [Text("graph", serialise.turtle(libraries.from_rdflib(source)))]
-    raise InputError(f"expected a path, a Text, an rdflib graph or an owlready2 ontology, not {type(source).__name__}")
+    raise InputError(
+        f"expected a path, a Source, an rdflib graph or an owlready2 ontology, not {type(source).__name__}"
+    )
 
 
 @contextmanager
@@ -164,9 +169,13 @@ class _Loader:
                 if found not in self._loaded:
                     pending.append(found)
                     self.add(found, depth + 1, folders)
-        for document, iri, reason in missing:
-            if imports.key(iri) not in self._known:
-                self._give_up(document, iri, reason)
+        for document, entries in groupby(missing, itemgetter(0)):
+            lacking = {iri: tried for _, iri, tried in entries if imports.key(iri) not in self._known}
+            if inside := [iri for iri in lacking if imports.key(iri) in map(imports.key, document.merged)]:
+                said = "these imports have their headers in this file, and are taken to be merged into it"
+                document.notes.append(f"{document.source}: {said}: {some(inside, most=2)}.")
+            if outside := [(iri, tried) for iri, tried in lacking.items() if iri not in inside]:
+                self._give_up(document, outside)
 
     def _find(self, iri: str, importer: Document, folders: list[Path]) -> _Entry:
         url, tried = iri, ""
@@ -199,12 +208,15 @@ class _Loader:
             return self.read(text, url)
         raise _NotFound(tried)
 
-    def _give_up(self, importer: Document, iri: str, tried: str) -> None:
-        problem = f"the import <{iri}> was not found" + (f" ({tried})" if tried else "")
+    def _give_up(self, importer: Document, lacking: list[tuple[str, str]]) -> None:
+        """`lacking` holds each import that was not found, with what was tried."""
+        listed = some([f"<{iri}>" + (f" ({tried})" if tried else "") for iri, tried in lacking], most=20)
+        noun, was, it, its = ("imports", "were", "each", "their") if lacking[1:] else ("import", "was", "it", "its")
+        problem = f"the {noun} {listed} {was} not found"
         if self._skip_missing:
-            importer.notes.append(f"{importer.source}: {problem} and was skipped; its axioms are in no answer.")
+            importer.notes.append(f"{importer.source}: {problem} and {was} skipped; {its} axioms are in no answer.")
             return
-        ways = ["give it as a further ontology"]
+        ways = [f"give {it} as a further ontology"]
         if importer.path:
             ways += ["put its file in the same folder", f"map it in {imports.CATALOG}"]
         if not (self._network or self._sealed):

@@ -40,6 +40,10 @@ class Document:
     statements: list[Statement] = field(default_factory=list)
     unused: list[Triple] = field(default_factory=list)
     """The triples that are part of no OWL 2 structure."""
+    redundant: list[Triple] = field(default_factory=list)
+    """The triples that add nothing in OWL 2, such as `a rdf:Property`, but may matter to other readers of RDF."""
+    merged: list[str] = field(default_factory=list)
+    """The IRIs and version IRIs of the further ontologies whose headers stand in the same RDF file."""
     notes: list[str] = field(default_factory=list)
     path: Path | None = None
 

@@ -11,6 +11,7 @@ from baobab_owl.owl.sources import Text
 
 HEAD = 1 << 16
 """How much of a document tells its syntax."""
+TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _OPENINGS = {
     "XML": r"<[?!]|<[\w.-]+(:[\w.-]+)?\s|<(html|Ontology)>",
     "JSON-LD": r"\{|\[\s*\{",
@@ -53,6 +54,8 @@ def read(text: Text, base: str, scope: int) -> Document | Draft:
             return mapping.RdfDraft(libraries.read_json_ld(text.decoded(), text.name, base), text.name, syntax, scope)
     if not text.content.strip():
         raise InputError("this is empty", Location(text.name))
+    if text.name.lower().endswith(TABLE_ENDINGS):
+        raise InputError("this is a table, not an ontology; pass it with --scores", Location(text.name))
     known = "RDF/XML, Turtle, N-Triples, JSON-LD, OWL/XML, functional syntax, Manchester syntax or OBO"
     raise InputError(f"this does not start like an ontology in {known}", Location(text.name, 1))
 

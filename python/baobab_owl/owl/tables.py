@@ -3,6 +3,8 @@
 import math
 import re
 from array import array
+from collections import Counter
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
@@ -30,7 +32,11 @@ _HEADINGS = {
 }
 """The columns of a long table, each with its other headings in order of preference."""
 _PERCENT = re.compile(r"[\s_]{0,3}(?:\((?:in )?%\)|\[%\]|(?:in )?%|\(percent\))$", re.IGNORECASE)
+_SCORE_WORDS = r"(?:prediction[\s_.]score|probability|proba?|pred|score|confidence|p)"
+_DECORATED = re.compile(rf"\.?{_SCORE_WORDS}(?:\((.+)\)|[\s_.:-](.+))|(.+?)[\s_.-]{_SCORE_WORDS}", re.IGNORECASE)
+"""A class in a heading as classifiers write it: prob_Flu, P(Flu), Flu score."""
 _FRACTION = re.compile(r"[01]?[.,][0-9]+([eE]-[0-9]+)?|[0-9.,]+ ?%")
+_ROWS_SAMPLED = 100
 _LAYOUTS = (
     "A score table has the header individual,class,probability or subject,property,object,probability, "
     "or a row per individual and a column per class"
@@ -117,19 +123,46 @@ class _Table:
         return 2 * sum(map(self._is_class, headings)) > len(headings)
 
     def _is_class(self, heading: str) -> bool:
+        return self._names_class(self._class_name(heading))
+
+    def _names_class(self, name: str) -> bool:
         try:
-            return self._names.find(_PERCENT.sub("", heading), m.Class) is not None
+            return self._names.find(name, m.Class) is not None
         except UnknownName:
             return True
 
+    def _class_name(self, heading: str) -> str:
+        name = _PERCENT.sub("", heading)
+        decorated = _DECORATED.fullmatch(name[:500])
+        inner = decorated and next(filter(None, decorated.groups()))
+        return inner if inner and not self._names_class(name) and self._names_class(inner) else name
+
     def read(self) -> Scores:
         columns = _columns(self._sheet.header)
+        if "probability" in columns and not _is_long(columns):
+            columns |= self._column_of_classes(columns)
         self._refuse_rival_columns(columns)
         scores = self._read_long(columns) if _is_long(columns) else self._read_wide()
         if self._unsure_percentage and not self._seen_percentage:
             message = "the heading says percent, but no value is above 1; write each with its % sign, or drop it there"
             raise InputError(message, self._unsure_percentage)
         return scores
+
+    def _column_of_classes(self, columns: dict[str, int]) -> dict[str, int]:
+        """In a long table with headings of its own, such as patient,diagnosis,score: the one that names classes.
+
+        A table with another column of numbers under a class is wide, whatever else it holds.
+        """
+        sheet = self._sheet
+        top = list(islice(sheet.rows, _ROWS_SAMPLED))
+        sheet.rows = chain(top, sheet.rows)
+        spare = [column for column in range(len(sheet.header)) if column not in columns.values()]
+        numeric = [column for column in spare if any(sheets.is_number(cells[column]) for _, cells in top)]
+        if any(self._is_class(sheet.header[column]) for column in numeric):
+            return {}
+        hits = Counter(column for _, cells in top for column in spare if self._names_class(sheets.text(cells[column])))
+        fitting = [column for column in hits if hits[column] == max(hits.values())]
+        return {"class": fitting[0]} if len(fitting) == 1 else {}
 
     def _refuse_rival_columns(self, columns: dict[str, int]) -> None:
         """Unless one has the very heading that the layout names, two columns that could play one role are ambiguous."""
@@ -234,7 +267,7 @@ class _Table:
 
     def _class_at(self, column: int) -> m.Class | None:
         found: m.Class | None = self._named(
-            m.Class, _PERCENT.sub("", self._sheet.header[column]), self._sheet.header_line, column
+            m.Class, self._class_name(self._sheet.header[column]), self._sheet.header_line, column
         )
         return found
 

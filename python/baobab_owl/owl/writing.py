@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from baobab_owl.errors import InputError, Location
-from baobab_owl.owl import functional, owlxml
+from baobab_owl.owl import functional, owlxml, syntaxes
 from baobab_owl.owl.manchester import documents as manchester
 from baobab_owl.owl.ontology import Document
 from baobab_owl.owl.rdf import encoding, serialise
@@ -32,6 +32,8 @@ _ENDINGS = {
 
 def syntax_for(path: Path, default: str) -> str:
     """The syntax that a file's ending names. One that names none, such as `.owl`, keeps `default`: the input's."""
+    if path.suffix.lower() in syntaxes.TABLE_ENDINGS:
+        raise InputError("this names a table, but an ontology is written; use `query --csv`", Location(str(path)))
     syntax = _ENDINGS.get(path.suffix.lower(), "RDF/XML" if default == "OBO" else default)
     if syntax == "OBO":
         raise InputError("Baobab reads OBO but does not write it; write a .owl or .ofn file", Location(str(path)))

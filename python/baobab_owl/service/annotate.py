@@ -116,6 +116,7 @@ class Annotate(Selection, tag="annotate", kw_only=True):
             prefixes=union.prefixes,
             statements=union.statements,
             unused=[triple for document in named for triple in document.unused],
+            redundant=[triple for document in named for triple in document.redundant],
         )
 
     def _provenance(self, kb: KnowledgeBase) -> str:

@@ -57,7 +57,7 @@ def encode(document: Document, declare: bool) -> Graph:
     _refuse_changed_probabilities(document.statements)
     for statement in document.statements:
         encoder.statement(statement)
-    for subject, predicate, value in document.unused:
+    for subject, predicate, value in (*document.unused, *document.redundant):
         encoder.add(encoder.kept(subject), predicate, encoder.kept(value) if isinstance(value, str) else value)
     return graph
 

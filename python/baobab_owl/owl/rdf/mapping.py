@@ -107,16 +107,23 @@ class RdfDraft:
             self._cited = {value for subject, value in said if subject != value}
             sizes = Counter(subject for subject, _ in said)
             candidates = sorted(candidates, key=lambda node: (node in self._cited, -sizes[node]))
-        header = next(iter(candidates or [subject for subject, _, _ in links]), None)
+        imported = {value for subject, _, value in links if subject != value}
+        candidates = [*candidates, *(subject for subject, _, _ in links)]
+        header = min(candidates, key=imported.__contains__, default=None)
         document.iri = None if header is None or is_blank(header) else header
         for subject, predicate, value in links:
             iri = value if isinstance(value, str) else value.text
             if predicate == OWL + "imports":
                 document.imports.append(iri)
+                if subject != header and not is_blank(subject):
+                    document.redundant.append((subject, predicate, value))
             elif subject == header and document.version_iri is None:
                 document.version_iri = iri
-            else:
+            elif subject == header or is_blank(subject):
                 self._unused[subject, predicate, value] = None
+            else:
+                document.merged += subject, iri
+                document.redundant += (subject, TYPE, OWL + "Ontology"), (subject, predicate, value)
         return header
 
     def declare(self, kinds: Kinds) -> None:
@@ -250,6 +257,8 @@ class RdfDraft:
         if not isinstance(value, str):
             raise Malformed
         if value in DECLARATIONS:
+            if value == RDFS + "Class":
+                self.document.redundant.append((subject, TYPE, value))
             return m.Declaration(read.entity(DECLARATIONS[value], subject))
         if not value.startswith(RESERVED) or value in self._kinds.of[m.Class]:
             return m.ClassAssertion(read.class_expression(value), read.individual(subject))
@@ -261,9 +270,9 @@ class RdfDraft:
         if value in (OWL + "DeprecatedClass", OWL + "DeprecatedProperty"):
             deprecated = m.AnnotationProperty(OWL + "deprecated")
             return m.AnnotationAssertion(deprecated, read.resource(subject), m.Literal("true", XSD + "boolean"))
-        if value == RDF + "Property" and self._kinds.property(subject):
-            return None
-        if value == OWL + "Ontology" and (subject in self.document.imports or subject in self._cited):
+        cited = subject in self.document.imports or subject in self._cited or subject in self.document.merged
+        if (value == RDF + "Property" and self._kinds.property(subject)) or (value == OWL + "Ontology" and cited):
+            self.document.redundant.append((subject, TYPE, value))
             return None
         if value.startswith(OWL) and value not in _OWL_TYPES:
             # A slip such as owl:DataProperty. The OWL API, and so Protégé, takes it for a class.
