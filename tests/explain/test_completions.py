@@ -114,3 +114,10 @@ def test_a_seed_fixes_the_samples(examples):
         return baobab_owl.completions(examples / "digits.ofn", order="random", seed=seed, cache=False).completions
 
     assert drawn(1) == drawn(1) != drawn(2)
+
+
+def test_of_a_worlds_completions_those_with_the_fewest_true_atoms_come_first(examples):
+    result = baobab_owl.completions(examples / "clinic.ofn", scores={("bob", "Flu"): 0.9}, individuals="bob", limit=30)
+    sizes = [len(each.true) for each in result.completions if each.probability == pytest.approx(0.9)]
+    entailed = baobab_owl.query(examples / "clinic.ofn", given="bob Type Flu", individuals="bob", at_least=1).results
+    assert sizes == sorted(sizes) and sizes[0] == len(entailed) < sizes[-1]

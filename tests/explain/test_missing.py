@@ -82,3 +82,12 @@ def test_a_repair_mends_every_clash():
     lines = (f"ClassAssertion(:{name} :p{n})" for name, n in product("AB", range(30)))
     result = last(repairs(brute.why("\n".join(["DisjointClasses(:A :B)", *lines]), None, 3)))
     assert [len(each) for each in result.repairs] == [1, 30, 30] and not result.complete
+
+
+def test_the_nearest_pair_comes_before_far_fetched_ones():
+    text = """
+        SubClassOf(ObjectIntersectionOf(:A :B) :Goal)
+        SubClassOf(ObjectSomeValuesFrom(:r :D) :Goal)
+        """ + "".join(f"ClassAssertion(:C :p{n})\n" for n in range(7))
+    result = last(missing(brute.why(text + "ClassAssertion(:E :a)", "ClassAssertion(:Goal :a)", 1)))
+    assert list(map(brute.short, result.additions)) == [["ClassAssertion(:A :a)", "ClassAssertion(:B :a)"]]

@@ -6,6 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from baobab_owl import words
 from baobab_owl.cli import options, text
 from baobab_owl.errors import InputError
 
@@ -13,12 +14,13 @@ if TYPE_CHECKING:
     from baobab_owl.inference.completions import CompletionsResult, Counted, ShortcutsResult
 
 _TITLES = {"probable": "The most probable", "any": "Completions", "random": "Drawn at random"}
+_MOST_ATOMS = 100
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--limit", type=int, metavar="N", help="list at most N (default: 10; 0 means all)")
+    parser.add_argument("--limit", type=options.whole, metavar="N", help="list at most N (default: 10; 0 means all)")
     parser.add_argument("--order", choices=tuple(_TITLES), help="the most probable first (default), any, or samples")
-    parser.add_argument("--seed", type=int, metavar="N", help="draw other samples (default: 0)")
+    parser.add_argument("--seed", type=options.whole, metavar="N", help="draw other samples (default: 0)")
     parser.add_argument(
         "--shortcuts",
         dest="operation",
@@ -60,7 +62,9 @@ def _listing(result: CompletionsResult, page: text.Page) -> Iterator[str]:
     for number, completion in enumerate(result.completions, 1):
         names = _names(result, [position for position in completion.true if position not in always])
         chance = "" if completion.probability is None else f"{completion.probability:<9.3g} "
-        yield from page.paragraph(f"{number:>2}. {chance}{', '.join(names) or '(nothing)'}", indent="  ")
+        yield from page.paragraph(
+            f"{number:>2}. {chance}{words.some(names, most=_MOST_ATOMS) or '(nothing)'}", indent="  "
+        )
     if weighed and any(atom.score is None for atom in result.atoms):
         yield ""
         yield from page.paragraph(

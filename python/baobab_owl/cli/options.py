@@ -1,13 +1,16 @@
 """The options that commands share. An option that is not given is left to the request's default."""
 
 import math
+import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError
 
 
 def question(parser: ArgumentParser) -> None:
     """The fields of a `Question`."""
-    parser.add_argument("ontologies", nargs="+", metavar="ONTOLOGY", help="files in any OWL syntax, read as one")
+    parser.add_argument(
+        "ontologies", nargs="+", type=_ontology, metavar="ONTOLOGY", help="files in any OWL syntax, read as one"
+    )
     facts = parser.add_argument_group("uncertain and given facts")
     facts.add_argument("--scores", action="append", metavar="FILE", help="a long or wide table of probabilities")
     facts.add_argument(
@@ -67,6 +70,25 @@ def positive(text: str) -> float:
     if not 0 < (value := _number(text)) < math.inf:
         raise ArgumentTypeError(f"{text!r} is not a number above 0")
     return value
+
+
+def whole(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 0 up")
+    return int(text)
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _ontology(text: str) -> str:
+    """A stray word is more likely the rest of an option's value than a file."""
+    if re.fullmatch(r"[\w,]+", text) and not os.path.exists(text):
+        raise ArgumentTypeError(f"there is no file {text!r}; if it belongs to an option, put the whole value in quotes")
+    return text
 
 
 def _number(text: str) -> float:

@@ -109,7 +109,7 @@ class Completions:
         elif order == "any":
             found = worlds.models(self._circuit)
         else:
-            found = (world for world, _ in worlds.ranked(self._circuit, self._weights))
+            found = self._ranked()
         weights = self._weights[self._scored]
         log_mass = log_counts(self._worlds, weights[np.newaxis])[0, 0] if len(weights) else None
         for world in found:
@@ -124,6 +124,17 @@ class Completions:
             return self._circuit
         atoms = (self._compiled.atoms[position] for position in self._scored)
         return compile_atoms(self._kb, [atom for atom in atoms if not isinstance(atom, UncertainAxiom)]).circuit
+
+    def _ranked(self) -> Iterator[Worlds]:
+        """World by world, and of one world's completions first those in which the fewest atoms are true."""
+        sparing = np.full(len(self._scores), 0.25)
+        scored = worlds.ranked(self._worlds, self._weights[self._scored]) if len(self._scored) else [([], 0.0)]
+        for world, _ in scored:
+            if len(self._scored) == len(self._scores):
+                yield np.asarray(world, np.bool_)
+            else:
+                sparing[self._scored] = world
+                yield from (completion for completion, _ in worlds.ranked(self._circuit, sparing))
 
     def _drawn(self, rng: np.random.Generator) -> Iterator[Worlds]:
         many = max(1, min(_DRAWN, (1 << 20) // (1 + len(self._scores))))

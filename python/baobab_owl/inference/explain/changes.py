@@ -21,6 +21,8 @@ from baobab_owl.progress import report
 INDIVIDUALS, CLASSES, PROPERTIES = 8, 120, 12
 """Assertions are proposed about so many names of each kind, the nearest to the statement."""
 SUBCLASSES, SUPERCLASSES = 25, 40
+PAIRED = 60
+"""So many of the nearest candidates are tried two by two before the general search, which knows no nearness."""
 
 
 def repairs(why: Why) -> Iterator[RepairsResult]:
@@ -91,7 +93,7 @@ def missing(why: Why, propose: Proposals | None = None) -> Iterator[MissingResul
 
 
 def _sufficient(entailment: Entailment) -> Iterator[list[int]]:
-    """The minimal sets that entail the statement, be it by inconsistency. Single premises are simply tried in turn."""
+    """The minimal sets that entail the statement, be it by inconsistency. The smallest are simply tried in turn."""
     others = []
     for position in range(len(entailment.premises)):
         report("Trying single additions", position, len(entailment.premises))
@@ -99,6 +101,13 @@ def _sufficient(entailment: Entailment) -> Iterator[list[int]]:
             others.append(position)
         else:
             yield [position]
+    pairs = []
+    for done, second in enumerate(others[:PAIRED]):
+        report("Trying pairs of additions", done, min(PAIRED, len(others)))
+        for first in others[:done]:
+            if entailment.proof([first, second]) is not None:
+                pairs.append([first, second])
+                yield pairs[-1]
     rng = random.Random(0)
 
     def lacks(chosen: list[int]) -> list[int] | None:
@@ -112,7 +121,7 @@ def _sufficient(entailment: Entailment) -> Iterator[list[int]]:
             del added[left_out[-1]]
         return left_out
 
-    yield from smallest_first(lacks)
+    yield from smallest_first(lacks, known=pairs)
 
 
 def _candidates(why: Why, propose: Proposals) -> tuple[list[m.Axiom], bool]:

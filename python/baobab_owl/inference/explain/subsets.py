@@ -110,14 +110,18 @@ def minimised(members: Sequence[int], proof: Callable[[list[int]], Iterable[int]
     return needed
 
 
-def smallest_first(lacks: Callable[[list[int]], Iterable[int] | None]) -> Iterator[list[int]]:
-    """The minimal sets that suffice.
+def smallest_first(
+    lacks: Callable[[list[int]], Iterable[int] | None], known: Iterable[list[int]] = ()
+) -> Iterator[list[int]]:
+    """The minimal sets that suffice, but for those that are `known`.
 
     `lacks` gives None for a set that suffices, and for any other some outsiders, of which each that suffices has one.
     """
     from pysat.examples.hitman import Hitman
 
     with Hitman(htype="sorted") as hitting:
+        for each in known:
+            hitting.block(each)
         while (members := hitting.get()) is not None:
             outsiders = lacks(members := sorted(members))
             if outsiders is None:
