@@ -5,6 +5,7 @@ import sys
 
 import baobab_owl
 import msgspec
+import numpy as np
 import pytest
 import rdflib
 from service import ward
@@ -40,6 +41,26 @@ def test_scores_may_be_a_mapping_of_classes_and_properties(ontology):
     assert flu(ontology, scores=FLU) == pytest.approx(ward.flu_posterior())
     assert flu(ontology, scores=FLU, families=[["Flu", "Cold"]]) == pytest.approx(0.7 / 0.9)
     assert flu(ontology, scores=FLU, given="ann Type Ill") == pytest.approx(0.56 / 0.62)
+
+
+def test_arguments_may_be_none_arrays_or_any_collection(ontology):
+    options = {"individuals": {"ann"}, "classes": np.array(["Flu"]), "at_least": np.float32(0.5), "closed": None}
+    scores = {key: np.float32(value) for key, value in FLU.items()} | {("ann", "Tall"): None}
+    [row] = baobab_owl.query([ontology], scores=scores, **options).results
+    assert row.lower == pytest.approx(ward.flu_posterior())
+
+
+def test_scores_may_be_a_data_frame(ontology):
+    pandas = pytest.importorskip("pandas")
+    wide = pandas.DataFrame({"Flu": [0.7, None], "Cold": [0.2, 0.5]}, index=["ann", "bob"])
+    long = pandas.DataFrame([(*key, p) for key, p in FLU.items()], columns=["patient", "finding", "score"])
+    for frame in (wide, wide.reset_index(names="patient"), long):
+        assert flu(ontology, scores=frame) == pytest.approx(ward.flu_posterior())
+
+
+def test_the_layer_is_reached_from_the_package():
+    pytest.importorskip("torch")
+    subprocess.run([sys.executable, "-c", "import baobab_owl; baobab_owl.nn.WmcLayer"], check=True)
 
 
 def test_graphs_and_owlready2_ontologies(tmp_path):
@@ -80,7 +101,10 @@ def test_check(ontology):
     [
         ({"scores": {("ann", "Flu"): 1.5}}, "1.5"),
         ({"scores": {"ann": 0.5}}, r"by \(individual, class\)"),
-        ({"unique_name": True}, "unknown field `unique_name`"),
+        ({"unique_name": True}, "unknown field `unique_name`; did you mean unique_names"),
+        ({"scores": {("ann", "Flu"): "high"}}, "'high' is no probability"),
+        ({"scores": "id,Flu\nann,0.5"}, r"pass it as baobab_owl.Source"),
+        ({"families": ["Flu", "Cold"]}, "each family is a list"),
         ({"timeout": -1}, "timeout"),
     ],
 )

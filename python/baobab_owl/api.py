@@ -7,25 +7,21 @@ for row in result.results:
 
 from __future__ import annotations
 
-import csv
-import io
-import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack, cast
 
 import msgspec
 
 from baobab_owl.circuit.saved import SavedCircuit
-from baobab_owl.errors import InputError, Location
 from baobab_owl.inference.explain import results as why
 from baobab_owl.inference.results import Block, CheckResult, CompileResult, QueryResult
 from baobab_owl.progress import Listener
 from baobab_owl.service import calls
 from baobab_owl.service.completions import ListCompletions
 from baobab_owl.service.explain import Explain
-from baobab_owl.service.operations import build, operation
+from baobab_owl.service.keywords import File, ScoreSource, request_from
 from baobab_owl.service.reasoning import Compile, Query
-from baobab_owl.service.requests import Atoms, Request, Source
+from baobab_owl.service.requests import Atoms, Source
 from baobab_owl.service.tasks import json_results, results
 
 if TYPE_CHECKING:
@@ -40,13 +36,8 @@ if TYPE_CHECKING:
     from baobab_owl.service.changes import AnnotateResult
     from baobab_owl.service.learning import PredictResult
 
-File: TypeAlias = str | os.PathLike[str]
 OntologySource: TypeAlias = "File | Source | rdflib.Graph | owlready2.Ontology"
-ScoreSource: TypeAlias = File | Source | Mapping[tuple[str, str], float] | Mapping[tuple[str, ...], float]
-"""A table, or probabilities by (individual, class) and by (subject, property, object)."""
 Texts: TypeAlias = str | Sequence[str]
-
-_SCORE_COLUMNS = (("individual", "class"), ("subject", "property", "object"))
 
 
 class Options(TypedDict, total=False):
@@ -102,7 +93,7 @@ def compile(
     **options: Unpack[Options],
 ) -> Compilation:
     """Compile the permitted assignments to the chosen atoms into a circuit, and count them."""
-    request = _request(
+    request = request_from(
         "compile", ontologies, options, individuals=individuals, classes=classes, output=output, cnf=cnf, sdd=sdd
     )
     result, circuit = calls.call(request, options.get("progress"), Compile.with_circuit)
@@ -123,7 +114,7 @@ def query(
     With an `executor`, the independent parts are compiled on it, and the rest is done in this process.
     """
     fields = {"individuals": individuals, "classes": classes, "axiom": axiom, "at_least": at_least}
-    request = _request("query", ontologies, options, **fields)
+    request = request_from("query", ontologies, options, **fields)
     if executor:
         return cast(QueryResult, next(calls.here(request, results, executor, options.get("progress"))))
     # Many rows cross as JSON several times faster than pickled.
@@ -138,7 +129,7 @@ def query_blocks(
     **options: Unpack[Options],
 ) -> tuple[QueryResult, Iterator[Block]]:
     """As `query`, for answers too large to hold: the class memberships come apart, as arrays, when they are taken."""
-    request = _request("query", ontologies, options, individuals=individuals, classes=classes)
+    request = request_from("query", ontologies, options, individuals=individuals, classes=classes)
     view, progress = Query.in_blocks, options.get("progress")
     items = calls.here(request, view, executor, progress) if executor else calls.stream(request, view, progress)
     return cast(QueryResult, next(items)), cast(Iterator[Block], items)
@@ -170,7 +161,7 @@ def explain(*ontologies: OntologySource, **options: Unpack[Statement]) -> why.Ex
 
 def iter_justifications(*ontologies: OntologySource, **options: Unpack[Statement]) -> Iterator[why.Justification]:
     """The justifications as they are found, by default all. Leaving the loop stops the search."""
-    request = _request("explain", ontologies, options, limit=options.get("limit", 0))
+    request = request_from("explain", ontologies, options, limit=options.get("limit", 0))
     return calls.stream(request, Explain.one_by_one, options.get("progress"))
 
 
@@ -207,7 +198,7 @@ def iter_completions(
     *ontologies: OntologySource, order: Order = "probable", seed: int = 0, **options: Unpack[Listing]
 ) -> Iterator[dict[str, bool]]:
     """The completions as they are taken, by default all, each as the value of every atom by its name."""
-    request = _request("completions", ontologies, options, order=order, seed=seed, limit=options.get("limit", 0))
+    request = request_from("completions", ontologies, options, order=order, seed=seed, limit=options.get("limit", 0))
     return calls.stream(request, ListCompletions.one_by_one, options.get("progress"))
 
 
@@ -259,37 +250,4 @@ def predict(
 
 
 def _ask(name: str, ontologies: Sequence[OntologySource], options: Options, **fields: object) -> Any:
-    return calls.call(_request(name, ontologies, options, **fields), options.get("progress"))
-
-
-def _request(name: str, ontologies: Sequence[OntologySource], options: Options, **own: object) -> Request:
-    fields: dict[str, Any] = {**options, **own}
-    fields.pop("progress", None)
-    for key in ("given", "closed", "individuals", "classes", "features"):
-        if isinstance(fields.get(key), str):
-            fields[key] = [fields[key]]
-    tables = fields.get("scores", [])
-    fields["scores"] = [
-        s for table in (tables if isinstance(tables, list | tuple) else [tables]) for s in _scores(table)
-    ]
-    fields["ontologies"] = calls.ontology_sources(ontologies)
-    return build(operation(name), fields, source=_source)
-
-
-def _source(given: File | Source) -> Source:
-    return given if isinstance(given, Source) else Source(given)
-
-
-def _scores(table: ScoreSource) -> Iterator[Source]:
-    if isinstance(table, str | os.PathLike | Source):
-        yield _source(table)
-        return
-    if not isinstance(table, Mapping) or not all(isinstance(key, tuple) and len(key) in (2, 3) for key in table):
-        raise InputError(
-            "give a file, or probabilities by (individual, class) and (subject, property, object)", Location("scores")
-        )
-    for columns in _SCORE_COLUMNS:
-        if rows := [(*key, float(value)) for key, value in table.items() if len(key) == len(columns)]:
-            content = io.StringIO()
-            csv.writer(content).writerows([(*columns, "probability"), *rows])
-            yield Source("scores", content.getvalue())
+    return calls.call(request_from(name, ontologies, options, **fields), options.get("progress"))

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from baobab_owl import cache
+from baobab_owl.errors import InputError
 from baobab_owl.progress import Listener, listening
 from baobab_owl.service import tasks
 from baobab_owl.service.requests import Request, Source
@@ -59,12 +60,20 @@ def ontology_sources(ontologies: Iterable[object]) -> list[Source]:
     sources = []
     for item in ontologies:
         if isinstance(item, str | os.PathLike | Source):
-            sources.append(item if isinstance(item, Source) else Source(item))
+            sources.append(as_source(item))
+        elif isinstance(item, list | tuple):
+            sources += ontology_sources(item)
         else:
             from baobab_owl.owl.loading import as_texts
 
             sources += [Source(text.name, text.content) for text in as_texts(item)]
     return sources
+
+
+def as_source(given: str | os.PathLike[str] | Source) -> Source:
+    if isinstance(given, str) and "\n" in given:
+        raise InputError("this is text, where a path is needed; pass it as baobab_owl.Source(name, text)")
+    return given if isinstance(given, Source) else Source(given)
 
 
 @atexit.register

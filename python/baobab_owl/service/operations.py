@@ -60,6 +60,11 @@ def build(
     def hook(wanted: type, value: object) -> object:
         return source(value) if wanted is Source else path(value)
 
+    if unknown := [name for name in fields if name not in (*kind.__struct_fields__, "operation")]:
+        from difflib import get_close_matches
+
+        hint = "".join(f"; did you mean {close}?" for close in get_close_matches(unknown[0], kind.__struct_fields__, 1))
+        raise InputError(f"invalid request: unknown field `{unknown[0][:60]}`{hint}")
     try:
         return msgspec.convert(fields, kind, dec_hook=hook)
     except msgspec.ValidationError as error:

@@ -1,0 +1,70 @@
+"""Requests from the arguments of a Python call, which may be whatever a script or a notebook has at hand."""
+
+import csv
+import io
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Protocol, TypeAlias, runtime_checkable
+
+from baobab_owl.errors import InputError, Location
+from baobab_owl.service.calls import as_source, ontology_sources
+from baobab_owl.service.operations import build, operation
+from baobab_owl.service.requests import Request, Source
+
+
+@runtime_checkable
+class Frame(Protocol):
+    """A pandas table."""
+
+    def to_csv(self) -> str: ...
+
+
+File: TypeAlias = str | os.PathLike[str]
+ScoreSource: TypeAlias = File | Source | Frame | Mapping[tuple[str, str], float] | Mapping[tuple[str, ...], float]
+"""A table, or probabilities by (individual, class) and by (subject, property, object)."""
+
+_LISTS = ("given", "closed", "individuals", "classes", "features")
+_SCORE_COLUMNS = (("individual", "class"), ("subject", "property", "object"))
+
+
+def request_from(name: str, ontologies: Iterable[object], options: Mapping[str, Any], **own: object) -> Request:
+    """An argument of None is left to its default."""
+    given = {key: value for key, value in {**options, **own}.items() if value is not None and key != "progress"}
+    tables = given.pop("scores", [])
+    fields = {
+        key: [value] if key in _LISTS and isinstance(value, str) else _plain(value) for key, value in given.items()
+    }
+    if any(isinstance(family, str) for family in fields.get("families", ())):
+        raise InputError('each family is a list of classes, as in [["Cat", "Dog"]]', Location("families"))
+    fields["scores"] = [
+        s for table in (tables if isinstance(tables, list | tuple) else [tables]) for s in _scores(table)
+    ]
+    fields["ontologies"] = ontology_sources(ontologies)
+    return build(operation(name), fields, source=as_source)
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's, pandas' and PyTorch's numbers and arrays as Python's, and any other collection as a list."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(map(_plain, value)) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else value
+
+
+def _scores(table: ScoreSource) -> Iterator[Source]:
+    if isinstance(table, str | os.PathLike | Source):
+        yield as_source(table)
+    elif isinstance(table, Frame):
+        yield Source("scores", table.to_csv())
+    elif isinstance(table, Mapping) and all(isinstance(key, tuple) and len(key) in (2, 3) for key in table):
+        for columns in _SCORE_COLUMNS:
+            if rows := [(*key, _cell(value)) for key, value in table.items() if len(key) == len(columns)]:
+                content = io.StringIO()
+                csv.writer(content).writerows([(*columns, "probability"), *rows])
+                yield Source("scores", content.getvalue())
+    else:
+        wanted = "a file, a DataFrame, or probabilities by (individual, class) and (subject, property, object)"
+        raise InputError(f"give {wanted}", Location("scores"))
+
+
+def _cell(probability: Any) -> Any:
+    """What is no number is left for the table's reader to judge."""
+    return float(probability) if hasattr(probability, "__float__") else probability
