@@ -1,0 +1,48 @@
+"""Holds the imports to the flow that docs/architecture.md gives."""
+
+import ast
+from pathlib import Path
+
+import baobab_owl
+
+PACKAGE = Path(baobab_owl.__file__).parent
+BASICS = ["errors", "words", "progress", "files", "cache"]
+FLOW = [*BASICS, "owl", "logic", "circuit", "inference", "nn", "experiments", "service", "api", "cli"]
+ENTRIES = {"__init__", "__main__"}
+FRONT_DOORS = {"nn/layer.py": {"service", "api"}}
+"""`WmcLayer.from_owl` is a user's call like those of `api`, and compiles in a worker as they do."""
+
+
+def imports():
+    """Each module with every dotted name that it imports, at its top or inside a function."""
+    for path in sorted(PACKAGE.rglob("*.py")):
+        module = path.relative_to(PACKAGE).as_posix()
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((module, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{module} has a relative import"
+                yield from ((module, f"{node.module}.{alias.name}") for alias in node.names)
+
+
+def layer_of(module):
+    return module.split("/")[0].removesuffix(".py")
+
+
+def test_every_module_has_a_place_in_the_flow():
+    assert {layer_of(module) for module, _ in imports()} == {*FLOW, *ENTRIES}
+
+
+def test_imports_point_up_the_flow():
+    against = []
+    for module, name in imports():
+        package, layer, *_ = [*name.split("."), ""]
+        if package == "baobab_owl" and layer_of(module) in FLOW:
+            later = set(FLOW[FLOW.index(layer_of(module)) + 1 :]) - FRONT_DOORS.get(module, set())
+            against += [(module, name)] * (layer in later)
+    assert against == []
+
+
+def test_only_learning_imports_torch():
+    users = {module for module, name in imports() if name.split(".")[0] == "torch"}
+    assert {layer_of(module) for module in users - {"service/learning.py"}} == {"nn", "experiments"}
