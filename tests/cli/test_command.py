@@ -11,8 +11,9 @@ import psutil
 import pytest
 from baobab_owl import __version__
 from baobab_owl.circuit import saved
-from baobab_owl.cli import COMMANDS, main, text
+from baobab_owl.cli import COMMANDS, check, main, text
 from baobab_owl.cli.options import name_list
+from baobab_owl.inference.results import CheckResult
 from service import probes, ward
 
 COMMAND = [sys.executable, "-m", "baobab_owl"]
@@ -83,6 +84,26 @@ def test_an_axiom_and_an_empty_answer():
     assert json.loads(run("query", "ward.ofn", "--at-least", "1", "--json").stdout)["results"] == []
 
 
+def test_the_bare_command_lists_the_commands():
+    assert run().stdout == run("--help").stdout
+
+
+def test_a_query_about_nobody_says_how_to_bring_individuals(folder):
+    (folder / "classes.ofn").write_text(f"Prefix(:=<{ward.NS}>) Ontology(SubClassOf(:Flu :Ill))")
+    assert "there is no individual" in run("query", "classes.ofn").stdout
+
+
+def test_a_mass_of_1_is_not_worth_a_line(folder):
+    (folder / "softmax.csv").write_text("id,Flu,Cold\nann,0.7,0.3\nbob,0.1,0.9")
+    assert "weigh" in run("query", "ward.ofn", "--scores", "softmax.csv").stdout
+    assert "weigh" not in run("query", "ward.ofn", "--scores", "softmax.csv", "--family", "Flu,Cold").stdout
+
+
+def test_explaining_a_satisfiable_class_points_to_its_members():
+    assert "add --individual" in run("explain", "ward.ofn", "--class", "Flu").stdout
+    assert "Try --missing" in run("explain", "ward.ofn", "--class", "Flu", "--individual", "ann").stdout
+
+
 def test_a_label_cannot_drive_the_terminal(folder):
     label = 'AnnotationAssertion(rdfs:label :Flu "\x1b[2Jgrippe\nété")'
     (folder / "label.ofn").write_text(f"Prefix(:=<{ward.NS}>) Ontology({label})", encoding="utf-8")
@@ -101,6 +122,12 @@ def test_compile_counts_and_saves(folder):
 def test_check():
     done = run("check", "ward.ofn")
     assert done.returncode == 0 and done.stdout.startswith("The ontology compiles exactly.")
+
+
+def test_check_does_not_pass_off_what_it_left_undecided_as_found():
+    result = CheckResult(consistent=True, exact=False, compilable=False, logic="ALC", unsatisfiable_classes=[], parts=1)
+    shown = "\n".join(check.show(result, text.Page(None, None, text.Display(False, True, 100, {}))))
+    assert "not decided" in shown and "NOT EXACT" not in shown
 
 
 def test_missing_the_budget_is_an_answer_of_check():
@@ -126,6 +153,11 @@ def test_inconsistent_is_status_1(name):
         (["compile", "ward.ofn", "--class", "Flu or Cold"], "not a named class"),
         (["compile", "ward.ofn", "-o", "ward.ofn"], "one of the inputs"),
         (["compile", "ward.ofn", "-o", "out", "--cnf", "out"], "the same name"),
+        (["query", "ward.ofn", "--family", "Flu", "Cold"], "put the whole value in quotes"),
+        (["query", "ward.ofn", "scores.csv"], "pass it with --scores"),
+        (["annotate", "ward.ofn", "-o", "posteriors.csv"], "query --csv"),
+        (["explain", "ward.ofn", "--individual", "ann"], "add the --class"),
+        (["completions", "ward.ofn", "--limit", "-1"], "--limit: '-1' is not a whole number"),
         (["serve", "--port", "99999"], "not a port"),
         (["compile", "ward.ofn", "-o", "no/such/folder"], "cannot write"),
     ],

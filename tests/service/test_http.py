@@ -69,6 +69,13 @@ def test_the_description_is_valid_and_has_every_route(send):
     assert not {"output", "cnf", "network"} & set(description["components"]["schemas"]["Compile"]["properties"])
 
 
+def test_a_wrong_route_or_an_empty_upload_says_what_to_send(server):
+    for path, status in (("/", 404), ("/query", 405)):
+        found, message = refusal(server.send("GET", path))
+        assert found == status and "POST to one of /check" in message
+    assert "empty" in refusal(server.send("POST", "/documents", b""))[1]
+
+
 def test_upload_once_then_ask(send, question):
     assert send("POST", "/check", question)[1]["compilable"]
     why = question | {"individuals": ["ann"], "classes": ["Fever"]}

@@ -40,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(*COLLECTOR_THRESHOLDS)
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        name = words[0] if words and words[0] in COMMANDS else _overview().parse_args(words[:1]).command
+        name = words[0] if words and words[0] in COMMANDS else _overview().parse_args(words[:1] or ["--help"]).command
         command = import_module(f"{__name__}.{name}")
         parser = _Parser(f"baobab-owl {name}", description=f"{COMMANDS[name]}.".capitalize(), allow_abbrev=False)
         command.arguments(parser)

@@ -27,7 +27,8 @@ def show(result: CheckResult, page: text.Page) -> Iterator[str]:
     yield ""
     facts = [("Logic", result.logic), ("Independent parts", f"{result.parts:,}")]
     if result.consistent:
-        facts.append(("Unsatisfiable classes", ", ".join(map(page.name, result.unsatisfiable_classes)) or "none found"))
+        none = "none" if result.exact else "none found" if result.inexact_axioms else "not decided"
+        facts.append(("Unsatisfiable classes", ", ".join(map(page.name, result.unsatisfiable_classes)) or none))
     yield from text.table(facts, indent="")
     if result.circuits:
         yield ""
@@ -45,7 +46,7 @@ def show(result: CheckResult, page: text.Page) -> Iterator[str]:
         yield from ("", "What would help:")
         for advice in result.advice:
             yield from page.paragraph(f"- {advice}", "  ")
-    yield from page.remarks(result)
+    yield from page.remarks(result, finished=result.compilable)
 
 
 def _circuit(report: CircuitReport) -> tuple[str, ...]:

@@ -32,7 +32,7 @@ def arguments(parser: ArgumentParser) -> None:
     for name, meaning in _OTHER_QUESTIONS.items():
         choice.add_argument(f"--{name}", dest="operation", action="store_const", const=name, help=meaning)
     instead.add_argument("--propose", choices=("assertions", "subsumptions", "both"), help="what --missing may add")
-    parser.add_argument("--limit", type=int, metavar="N", help="list at most N (default: 10; 0 means all)")
+    parser.add_argument("--limit", type=options.whole, metavar="N", help="list at most N (default: 10; 0 means all)")
     options.question(parser)
 
 
@@ -48,7 +48,7 @@ def outputs(page: Page) -> Iterator[Output]:
     shown: set[int] = set()
     for step, result in enumerate(page.request.run(page.workspace)):
         verdict, noun, sets = _contents(result)
-        lines = [] if step else page.paragraph(verdict)
+        lines = [] if step else page.paragraph(verdict + _hint(result, page))
         for premises, probability in (each for each in sets if id(each[0]) not in shown):
             shown.add(id(premises))
             chance = "" if probability in (None, 1) else f", with probability {text.probability(probability or 0)}"
@@ -71,10 +71,19 @@ def _contents(result: Any) -> tuple[str, str, list[tuple[list[results.CitedPremi
     elif not isinstance(result, ExplainResult):
         verdict = f"{statement}: {'follows' if result.entailed else 'does not follow'} from what is certain."
     else:
-        verdict = f"Why {statement}?" if result.entailed else f"{statement}: not entailed{hedge}. Try --missing."
+        verdict = f"Why {statement}?" if result.entailed else f"{statement}: not entailed{hedge}."
     if isinstance(result, ExplainResult):
         return verdict, "justification", [(each.axioms, each.probability) for each in result.details]
     return verdict, "repair", [(each, None) for each in result.repairs]
+
+
+def _hint(result: Any, page: Page) -> str:
+    """What to ask next, where there is no justification."""
+    if not hasattr(result, "justifications") or result.entailed or result.statement is None:
+        return ""
+    if page.request.classes and not page.request.individuals:
+        return " The class can have members; add --individual X to ask why X is one."
+    return " Try --missing."
 
 
 def _ending(result: Any, noun: str, shown: int, page: Page) -> list[str]:

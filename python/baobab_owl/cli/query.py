@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _ROWS_PER_PIECE = 20_000
 _WEAK_ROWS = 5
+_ROUNDING = 1e-9
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -40,7 +41,7 @@ def outputs(page: Page) -> Iterator[Output]:
         yield from _json(head, rows)
     elif as_csv:
         yield from _csv(rows, head.complete)
-        remarks = [*([] if head.consistent else page.inconsistency()), *_remarks(head, page)]
+        remarks = [*([] if head.consistent else page.inconsistency()), *page.remarks(head, finished=head.complete)]
         yield Output(text.lines(filter(None, remarks)), aside=True)
     else:
         page_lines = _show(head, rows, page)
@@ -49,10 +50,6 @@ def outputs(page: Page) -> Iterator[Output]:
     if not head.complete:
         raise OverBudget(f"a part was over budget. Raise --timeout or --memory, or {page.request.cheaper}")
     yield Output("", refuted=not head.consistent)
-
-
-def _remarks(head: QueryResult, page: Page) -> Iterator[str]:
-    return page.remarks(msgspec.structs.replace(head, exact=not head.inexact_axioms))
 
 
 def _pieces(rows: Iterator[Row]) -> Iterator[list[Row]]:
@@ -96,14 +93,24 @@ def _show(head: QueryResult, rows: Iterator[Row], page: Page) -> Iterator[str]:
         yield from page.inconsistency()
     else:
         tables = _tables(rows if head.complete else map(_enclosed, rows), page)
-        reach = f"reaches {page.request.at_least:g}" if page.request.at_least else "is settled either way"
-        yield from next(tables, [f"Consistent. Nothing that was asked {reach}."] if head.complete else [])
+        yield from next(tables, None) or (_no_rows(page) if head.complete else ())
         for table in tables:
             yield from ("", *table)
-        if head.log_mass:
+        if head.log_mass and abs(head.log_mass) > _ROUNDING:
             mass = f"{math.exp(head.log_mass):.4g}" if head.log_mass > -700 else f"exp({head.log_mass:.6g})"
             yield from ("", f"The permitted worlds weigh {'' if head.complete else 'at most '}{mass}.")
-    yield from _remarks(head, page)
+    yield from page.remarks(head, finished=head.complete)
+
+
+def _no_rows(page: Page) -> list[str]:
+    request = page.request
+    if request.axiom is None and not page.workspace.knowledge_base(request).individuals:
+        return page.paragraph(
+            'Consistent, but there is no individual to ask about. Bring some with --scores or --given "x Type C", '
+            "or ask about the classes with --axiom."
+        )
+    reach = f"reaches {request.at_least:g}" if request.at_least else "is settled either way"
+    return [f"Consistent. Nothing that was asked {reach}."]
 
 
 def _enclosed(row: Row) -> Row:

@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
-from baobab_owl.cli.options import positive
+from baobab_owl.cli.options import count, positive
 from baobab_owl.errors import InputError
 
 _SPARE_CONNECTIONS = 64
@@ -19,11 +19,11 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=_port, default=8421, help="0 takes a free one (default: %(default)s)")
     parser.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients use")
     limits = parser.add_argument_group("limits")
-    limits.add_argument("--workers", type=_whole, metavar="N", help="processes for calls, and as many for jobs (3)")
-    limits.add_argument("--queue", type=_whole, metavar="N", help="waiting calls, and as many waiting jobs (32)")
+    limits.add_argument("--workers", type=count, metavar="N", help="processes for calls, and as many for jobs (3)")
+    limits.add_argument("--queue", type=count, metavar="N", help="waiting calls, and as many waiting jobs (32)")
     limits.add_argument("--timeout", type=positive, metavar="SECONDS", help="for a request (300)")
     limits.add_argument("--memory", type=positive, metavar="MB", help="for a worker (2048)")
-    limits.add_argument("--documents", type=_whole, metavar="N", help="uploaded documents (256)")
+    limits.add_argument("--documents", type=count, metavar="N", help="uploaded documents (256)")
     limits.add_argument("--storage", type=positive, metavar="MB", help="for all uploaded documents (512)")
 
 
@@ -62,10 +62,4 @@ def run(host: str, port: int, allow_host: list[str], **limits: Any) -> int:
 def _port(text: str) -> int:
     if not text.isdecimal() or int(text) >= 1 << 16:
         raise ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
-    return int(text)
-
-
-def _whole(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)

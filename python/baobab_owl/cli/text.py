@@ -73,9 +73,9 @@ class Page:
             break_on_hyphens=False,
         )
 
-    def remarks(self, answer: Answer) -> Iterator[str]:
-        """Why the answer is not exact, and its notes."""
-        if not answer.exact:
+    def remarks(self, answer: Answer, *, finished: bool = True) -> Iterator[str]:
+        """Why the answer is not exact, and its notes. That it is unfinished is said elsewhere."""
+        if answer.inexact_axioms or (finished and not answer.exact):
             yield ""
             yield from self.paragraph("NOT EXACT: only 0s, 1s and inconsistencies are sure.")
             yield from citations(answer.inexact_axioms)

@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 
 def arguments(parser: ArgumentParser) -> None:
     options.selection(parser)
-    parser.add_argument("--samples", type=int, metavar="N", help="how many claims of each kind to draw (default: 20)")
-    parser.add_argument("--seed", type=int, metavar="N", help="draw other claims (default: 0)")
+    parser.add_argument(
+        "--samples", type=options.count, metavar="N", help="how many claims of each kind to draw (default: 20)"
+    )
+    parser.add_argument("--seed", type=options.whole, metavar="N", help="draw other claims (default: 0)")
     parser.add_argument(
         "--question-timeout", type=options.positive, metavar="SECONDS", help="HermiT's time for each (default: 30)"
     )

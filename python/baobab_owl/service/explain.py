@@ -66,7 +66,9 @@ class AboutStatement(Selection, kw_only=True):
             raise InputError("declarations and annotations have no logical meaning to explain", Location("--axiom"))
         if not self.individuals and not self.classes:
             return None
-        if len(self.individuals) > 1 or len(self.classes) != 1:
+        if not self.classes:
+            raise InputError("add the --class whose membership is to be explained", Location("--individual"))
+        if len(self.individuals) > 1 or len(self.classes) > 1:
             raise InputError("explain one statement at a time: one --class, with one --individual or none")
         (expression,) = (chosen_classes(self, kb) or {}).values()
         if individuals := chosen_individuals(self, kb):

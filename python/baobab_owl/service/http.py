@@ -125,7 +125,9 @@ class Service:
         if flask.request.mimetype == "multipart/form-data":
             raise BadRequest("send the file as the whole body, as `curl --data-binary @FILE` does, not as a form")
         flask.request.max_content_length = int(self.limits.storage * (1 << 20))
-        return _json(self._documents.add(name, flask.request.get_data()), 201)
+        if not (content := flask.request.get_data()):
+            raise BadRequest("the body is empty; send the file as the body, as `curl --data-binary @FILE` does")
+        return _json(self._documents.add(name, content), 201)
 
     def _remove(self, id: str) -> flask.Response:
         if not self._documents.remove(id):
@@ -220,7 +222,10 @@ def _failed(failure: Failure, status: int | None = None) -> flask.Response:
 
 def _refusal(error: HTTPException) -> flask.Response:
     message = error.description or error.name
-    if error.code == 413:
+    if flask.request.routing_exception:
+        route = f"{flask.request.method} {flask.request.path[:80]}"
+        message = f"there is no route {route}; POST to one of /{', /'.join(OFFERED)}, or see GET /openapi.json"
+    elif error.code == 413:
         limit = (flask.request.max_content_length or 0) / (1 << 20)
         message = f"the body is over the limit of {limit:g} MB; large files go to POST /documents, up to --storage"
     return _failed(Failure("internal" if error.code == 500 else "input", message), error.code)
