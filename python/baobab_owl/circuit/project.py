@@ -15,7 +15,7 @@ from heapq import heapify, heappop, heappush
 from pysdd.sdd import SddNode
 
 from baobab_owl.circuit.eliminate import Clause, Eliminator
-from baobab_owl.circuit.sdd import Diagrams
+from baobab_owl.circuit.sdd import Diagrams, implies
 from baobab_owl.circuit.vtree import Layout
 from baobab_owl.progress import report
 
@@ -89,11 +89,10 @@ class Projection:
             self._cones[literal] = true, false
         return self._cones[literal]
 
-    def permitted_with(self, literal: int) -> SddNode:
+    def condition(self, literal: int) -> SddNode:
+        """What a permitted assignment must satisfy for the literal to be possible with it."""
         condition = self._under_literal(literal)
-        if self._diagrams.has_hidden(condition):
-            condition = self._diagrams.forget(self._entangled & condition)
-        return self.permitted & condition
+        return self._diagrams.forget(self._entangled & condition) if self._diagrams.has_hidden(condition) else condition
 
     def _under_literal(self, literal: int) -> SddNode:
         """What the literal adds to the clauses."""
@@ -166,7 +165,7 @@ class _Resolution:
             elif self._follows(helpers, shown):
                 continue
             for wider in [other for other in min((self._occurs[lit] for lit in helpers), key=len) if helpers < other]:
-                if _implies(shown, self._shown[wider]):
+                if implies(shown, self._shown[wider]):
                     freed |= self._remove(wider)[0]
             self._shown[helpers] = shown
             self._watched[max(helpers)][helpers] = None
@@ -176,7 +175,7 @@ class _Resolution:
 
     def _follows(self, helpers: Clause, shown: SddNode) -> bool:
         narrower = (other for literal in helpers for other in self._watched[literal] if other < helpers)
-        return any(_implies(self._shown[other], shown) for other in narrower)
+        return any(implies(self._shown[other], shown) for other in narrower)
 
     def _remove(self, helpers: Clause) -> Mixed:
         for literal in helpers:
@@ -197,7 +196,3 @@ class _Resolution:
         changed = self._add(resolvents).union(*(helpers for helpers, _ in self.removed[atom] + self.removed[-atom]))
         self._diagrams.tidy()
         return {abs(literal) for literal in changed} - {atom}
-
-
-def _implies(one: SddNode, other: SddNode) -> bool:
-    return bool(one.is_false() or one.id == other.id or (not other.is_false() and (one & other).id == one.id))

@@ -133,6 +133,16 @@ class Diagrams:
             self._supports[node.id] = support
         return self._supports[node.id]
 
+    def deepest_variable(self, node: SddNode) -> int:
+        """Of a small function's variables, the number of the one that is lowest in the vtree."""
+        literals, nodes = dict[int, int](), [node]
+        for each in nodes:
+            if each.is_literal():
+                literals[abs(each.literal)] = self._depth[each.vtree().position()]
+            elif each.is_decision():
+                nodes += (half for element in each.elements() for half in element)
+        return max(literals, key=literals.__getitem__)
+
     def forget(self, node: SddNode) -> SddNode:
         """Quantify the hidden atoms away."""
         if not self.has_hidden(node):
@@ -151,6 +161,10 @@ class Diagrams:
 
     def flatten(self, roots: Sequence[SddNode]) -> flat.Circuit:
         return flat.from_sdd(roots, len(self.shown))
+
+
+def implies(one: SddNode, other: SddNode) -> bool:
+    return bool(one.is_false() or one.id == other.id or (not other.is_false() and (one & other).id == one.id))
 
 
 @cache

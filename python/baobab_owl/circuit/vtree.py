@@ -69,14 +69,14 @@ class Layout:
         def individual(owner: int) -> Shape | None:
             own = set(homes[owner])
             if len(own) < 3:
-                return _siblings(homes[owner])
+                return siblings(homes[owner])
             graph = {variable: set[int]() for variable in homes[owner]}
             for atoms in self._local[owner]:
                 _link(graph, atoms)
             return _arrange(_elimination(graph), lambda atom: atom if atom in own else None)
 
-        constants = _siblings([variable for variable in variables if variable in self._settled])
-        return _siblings([part for part in (constants, _arrange(self._order, individual)) if part])
+        constants = siblings([variable for variable in variables if variable in self._settled])
+        return siblings([part for part in (constants, _arrange(self._order, individual)) if part])
 
 
 def _link(graph: dict[int, set[int]], nodes: Sequence[int], clique: int = CLIQUE) -> None:
@@ -117,16 +117,16 @@ def _arrange(order: list[tuple[int, set[int]]], content: Callable[[int], Shape |
     position = {node: index for index, (node, _) in enumerate(order)}
     below: defaultdict[int | None, list[Shape]] = defaultdict(list)
     for node, near in order:
-        parts = [part for part in (content(node), _siblings(below.pop(node, []))) if part is not None]
-        if shape := _siblings(parts):
+        parts = [part for part in (content(node), siblings(below.pop(node, []))) if part is not None]
+        if shape := siblings(parts):
             below[min(near, key=position.__getitem__, default=None)].append(shape)
-    return _siblings(below[None])
+    return siblings(below[None])
 
 
-def _siblings(shapes: Sequence[Shape]) -> Shape | None:
+def siblings(shapes: Sequence[Shape]) -> Shape | None:
     if len(shapes) > LINEAR:
         middle = len(shapes) // 2
-        return _siblings([half for part in (shapes[:middle], shapes[middle:]) if (half := _siblings(part))])
+        return siblings([half for part in (shapes[:middle], shapes[middle:]) if (half := siblings(part))])
     shape = None
     for left in reversed(shapes):
         shape = left if shape is None else (left, shape)

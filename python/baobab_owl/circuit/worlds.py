@@ -4,6 +4,8 @@ A world is a Boolean array with one entry per variable. On a smooth circuit it i
 decision node that the choices above reach.
 """
 
+from __future__ import annotations
+
 import heapq
 from collections.abc import Iterator
 from itertools import count as counter

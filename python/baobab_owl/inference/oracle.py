@@ -21,7 +21,7 @@ class Oracle:
     def __init__(self, certain: Sequence[m.Axiom], switchable: Sequence[m.Axiom]) -> None:
         fixed, loose = list(map(Statement, certain)), list(map(Statement, switchable))
         general = [[each for each in part if not isinstance(each.axiom, Assertion)] for part in (fixed, loose)]
-        clausifier = Clausifier(*general)
+        clausifier = Clausifier(general[0], general[1])
         individuals = [
             node for axiom in (*certain, *switchable) for node in m.walk(axiom) if isinstance(node, m.Individual)
         ]

@@ -13,6 +13,8 @@ from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import Scores, UncertainAxiom
 from baobab_owl.owl.ontology import Statement
 
+MANY_INDIVIDUALS = 50
+
 
 @dataclass(eq=False)
 class Part:
@@ -25,6 +27,10 @@ class Part:
     copies: list[list[m.Individual]] = field(default_factory=list)
     rows: list[NDArray[np.intp]] = field(default_factory=list)
     """For each copy and fact, its row among the scores, or beyond them its place among the uncertain axioms."""
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.copies[0]) > MANY_INDIVIDUALS
 
 
 def individuals_in(node: m.Node) -> list[m.Individual]:
@@ -74,7 +80,7 @@ class Partition:
         self._spans: dict[m.Individual, slice] = dict(
             zip(scores.individuals, map(slice, bounds, bounds[1:]), strict=True)
         )
-        self._has_edges = {scores.individuals[subject] for subject in np.unique(scores.subject[edges]).tolist()}
+        self._has_edges = {scores.individuals[subject] for subject in set(scores.subject[edges].tolist())}
         self._patterns = np.stack([scores.predicate[self._order], scores.family[self._order]], axis=1)
 
     def _find(self, individual: m.Individual) -> m.Individual:

@@ -7,24 +7,18 @@ from itertools import chain
 
 import numpy as np
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
-from baobab_owl.circuit.counts import log_counts, marginals
-from baobab_owl.circuit.flat import FALSE, first_root
+from baobab_owl.circuit.counts import Floats, log_counts
 from baobab_owl.inference.anytime import UNKNOWN, Estimate
+from baobab_owl.inference.bounds import CELLS
 from baobab_owl.inference.compiler import Goal
 from baobab_owl.inference.refutations import rolled_up
 from baobab_owl.inference.results import Block, QueryResult, Row, ranged
 from baobab_owl.inference.workload import Finished, Job, Outcome, Schedule, Workload, in_turn, probabilities
 from baobab_owl.owl import manchester
 from baobab_owl.owl import model as m
-from baobab_owl.owl.knowledge import KnowledgeBase
+from baobab_owl.owl.knowledge import KnowledgeBase, circuit_weights
 
-Floats = NDArray[np.float64]
-
-CELLS = 1 << 20
-"""How many bounds are held at a time."""
-_ALMOST_ONE = np.nextafter(1, 0)
 _NAMED = 5
 
 
@@ -32,55 +26,20 @@ class Bounds:
     """One shape of part, compiled for some goals."""
 
     def __init__(self, job: Job, finished: Finished) -> None:
-        self.circuit, self.roots = finished.circuit, finished.roots
+        self.circuits = finished.circuits
         self.rows = np.stack(job.part.rows)
         """(copies, facts): where each variable's probability is."""
-        self.in_family = np.zeros(len(job.part.facts), np.bool_)
-        self.in_family[list(chain.from_iterable(job.part.families))] = True
-        self._marginal = finished.marginal
-        self._permitted = first_root(self.circuit)
-        pairs: dict[tuple[int, int], int] = {}
-        self._pair = [pairs.setdefault(pair, len(pairs)) for pair in zip(*self.roots[:2].tolist(), strict=True)]
-        self._pairs = np.array(list(pairs), np.intp).reshape(-1, 2).T
-        """The distinct pairs of an entailing and a doubting root. Many goals share one."""
-
-    def _weights(self, probabilities: Floats, copies: slice) -> tuple[Floats, float]:
-        """A family's class weighs s when true and 1 when false, which is s / (1 + s) and 1 / (1 + s) times 1 + s."""
-        weights = probabilities[self.rows[copies]]
-        shares = weights[:, self.in_family]
-        weights[:, self.in_family] = shares / (1 + shares)
-        return weights, float(np.log1p(shares).sum())
+        self._families = job.part.families
 
     def log_mass(self, probabilities: Floats) -> float:
-        weights, log_factor = self._weights(probabilities, slice(None))
-        return float(log_counts(self._permitted, weights).sum()) + log_factor
+        """A family's class weighs s when true and 1 when false, which is s / (1 + s) and 1 / (1 + s) times 1 + s."""
+        scores = probabilities[self.rows]
+        log_factor = np.log1p(scores[:, list(chain.from_iterable(self._families))]).sum()
+        return float(log_counts(self.circuits.permitted, circuit_weights(scores, self._families)).sum() + log_factor)
 
     def evaluate(self, probabilities: Floats, copies: slice = slice(None)) -> tuple[Floats, Floats, None]:
-        """The lower and upper bounds, each (copies, goals). A lower bound is 1 only if no world of weight doubts it."""
-        weights, _ = self._weights(probabilities, copies)
-        counts = log_counts(self.circuit, weights)
-        entailing, doubting = counts[:, self._pairs[0]], counts[:, self._pairs[1]]
-        lower = np.exp(entailing - np.logaddexp(entailing, doubting))
-        lower = np.where(doubting > -np.inf, np.minimum(lower, _ALMOST_ONE), 1.0)[:, self._pair]
-        upper = np.minimum(np.exp(counts - counts[:, :1]), 1.0)[:, self.roots[2]]
-        if self._marginal:
-            lower[:, list(self._marginal)] = self._posteriors(weights, np.array(list(self._marginal.values())))
-        return lower, np.where(self.roots[0] == self.roots[2], lower, np.maximum(upper, lower)), None
-
-    def _posteriors(self, weights: Floats, facts: NDArray[np.intp]) -> Floats:
-        """(copies, facts). One that rounds to 1 stays there only if the worlds without the fact weigh nothing."""
-        posteriors = marginals(self._permitted, weights)[1][:, facts]
-        suspects = np.argwhere((posteriors == 1) & (weights[:, facts] < 1))
-        for start in range(0, len(suspects), step := max(1, CELLS // weights.shape[1])):
-            copies, columns = suspects[start : start + step].T
-            without = weights[copies]
-            without[np.arange(len(copies)), facts[columns]] = 0
-            posteriors[copies, columns] = np.where(log_counts(self._permitted, without)[:, 0] > -np.inf, _ALMOST_ONE, 1)
-        return posteriors
-
-    def never_entailed(self) -> NDArray[np.bool_]:
-        never: NDArray[np.bool_] = self.circuit.roots[self.roots[0]] == FALSE
-        return never
+        """The lower and upper bounds, each (copies, goals)."""
+        return *self.circuits.bounds(circuit_weights(probabilities[self.rows[copies]], self._families)), None
 
 
 class Ranges:
@@ -207,9 +166,9 @@ class Plan:
             bounds, goals = table.bounds, width * len(table.individuals) + len(table.edges)
             left_out = np.zeros(goals, np.bool_)
             if isinstance(bounds, Bounds):
-                left_out = bounds.never_entailed()
+                left_out = bounds.circuits.never_entailed()
                 if not (at_least > 0 or self._entailed_only):
-                    left_out &= (bounds.roots[2] == 0) & (not self._keep_open_rows)
+                    left_out &= bounds.circuits.always_possible() & (not self._keep_open_rows)
             for start in range(0, len(bounds.rows), step := max(1, CELLS // goals)):
                 copies = slice(start, start + step)
                 lower, upper, ranges = bounds.evaluate(probabilities, copies)

@@ -14,7 +14,7 @@ from pysdd.sdd import SddNode
 from baobab_owl.circuit.counts import model_counts
 from baobab_owl.circuit.eliminate import Clause, Eliminator
 from baobab_owl.circuit.project import Projection
-from baobab_owl.circuit.sdd import Diagrams
+from baobab_owl.circuit.sdd import Diagrams, implies
 from baobab_owl.circuit.vtree import Layout
 from baobab_owl.inference.enumeration import possible_worlds
 from baobab_owl.inference.partition import Part
@@ -64,13 +64,21 @@ class Solved:
 
     diagrams: Diagrams
     permitted: SddNode
-    possible: list[SddNode]
-    """For each goal, the permitted worlds that are consistent with it."""
-    refutable: list[SddNode]
-    """For each goal, the permitted worlds that do not entail it."""
+    affirming: list[SddNode]
+    """For each goal, what a permitted world satisfies if it is consistent with the goal."""
+    denying: list[SddNode]
+    """For each goal, what a permitted world satisfies if it does not entail the goal."""
     gaps: list[Gap] = field(default_factory=list)
     """Why the sets may have too many worlds."""
     clauses: list[Clause] = field(default_factory=list)
+
+    @property
+    def possible(self) -> list[SddNode]:
+        return [self.permitted & condition for condition in self.affirming]
+
+    @property
+    def refutable(self) -> list[SddNode]:
+        return [self.permitted & condition for condition in self.denying]
 
     def model_counts(self) -> list[int]:
         return model_counts(self.diagrams.flatten([self.permitted, *self.possible, *self.refutable]))
@@ -124,16 +132,17 @@ def by_projection(grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> Solve
     projection = Projection(diagrams, eliminator, grounded.families, layout)
     permitted = projection.permitted
 
-    def worlds(literal: int) -> SddNode:
+    def condition(literal: int) -> SddNode:
         if abs(literal := unified.literal(literal)) == TRUE:
-            return permitted if literal == TRUE else diagrams.false
-        return projection.permitted_with(literal)
+            return diagrams.true if literal == TRUE else diagrams.false
+        return projection.condition(literal)
 
     solved = Solved(diagrams, permitted, [], [], gaps, unified.clauses)
     for done, (yes, no) in enumerate(zip(grounded.affirming, grounded.denying, strict=True)):
         report("Compiling the questions", done, len(grounded.affirming))
-        solved.refutable.append(refutable := worlds(no))
-        solved.possible.append(diagrams.false if wanted == "entailed" and refutable.id == permitted.id else worlds(yes))
+        solved.denying.append(doubt := condition(no))
+        unwanted = wanted == "entailed" and (doubt.is_true() if grounded.part.is_large else implies(permitted, doubt))
+        solved.affirming.append(diagrams.false if unwanted else condition(yes))
     return solved
 
 

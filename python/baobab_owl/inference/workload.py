@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baobab_owl.circuit.flat import Circuit
 from baobab_owl.inference.anytime import Estimate, Narrowing
+from baobab_owl.inference.bounds import Circuits
 from baobab_owl.inference.compiler import Compiler, Goal
 from baobab_owl.inference.partition import Part
 from baobab_owl.inference.results import Cited
@@ -44,12 +44,7 @@ class Job:
 
 @dataclass(eq=False)
 class Finished:
-    circuit: Circuit
-    """Its first root is the permitted worlds."""
-    roots: NDArray[np.intp]
-    """(3, goals): the roots of the worlds that entail a goal, that do not, and that are consistent with it."""
-    marginal: dict[int, int]
-    """goal -> fact, for the goals whose bounds are a variable's posterior. Their roots are the first."""
+    circuits: Circuits
     inexact: list[Cited]
     notes: list[str]
     seconds: float
@@ -87,29 +82,12 @@ class Workload:
     def compile(self, job: Job) -> Finished:
         compiler, started = self.compiler, time.perf_counter()
         compiler.notes = []
-        every_goal, facts = self.goals(job), job.part.facts
-        scored: dict[Goal, int] = {fact: i for i, fact in enumerate(facts) if not isinstance(fact, UncertainAxiom)}
-        marginal = {i: scored[goal] for i, goal in enumerate(every_goal) if len(facts) > MANY_FACTS and goal in scored}
-        rooted = [i for i in range(len(every_goal)) if i not in marginal]
-        goals = [every_goal[i] for i in rooted]
-        solved = compiler.solve(job.part, goals, wanted=self.wanted)
-        permitted = solved.permitted
-        # Every world settles a scored atom, so it is entailed wherever it is possible.
-        entailing = [
-            possible
-            if goal in scored
-            else solved.diagrams.false
-            if refutable.id == permitted.id
-            else permitted & ~refutable
-            for goal, possible, refutable in zip(goals, solved.possible, solved.refutable, strict=True)
-        ]
-        nodes = [*entailing, *solved.refutable, *solved.possible]
-        distinct = {node.id: node for node in (permitted, *nodes)}
-        position = {key: index for index, key in enumerate(distinct)}
-        roots = np.zeros((3, len(every_goal)), np.intp)
-        roots[:, rooted] = np.reshape([position[node.id] for node in nodes], (3, -1))
-        circuit = solved.diagrams.flatten(list(distinct.values()))
-        return Finished(circuit, roots, marginal, compiler.inexact(), compiler.notes, time.perf_counter() - started)
+        goals, facts = self.goals(job), job.part.facts
+        many = facts if len(facts) > MANY_FACTS else ()
+        numbers: dict[Goal, int] = {fact: i for i, fact in enumerate(many, 1) if isinstance(fact, m.Atom)}
+        solved = compiler.solve(job.part, [goal for goal in goals if goal not in numbers], wanted=self.wanted)
+        circuits = Circuits.of(solved, [numbers.get(goal, 0) for goal in goals], job.part.is_large)
+        return Finished(circuits, compiler.inexact(), compiler.notes, time.perf_counter() - started)
 
     def content(self, job: Job) -> str:
         """All that the job's circuit depends on. No probability is in it, nor any axiom outside the module."""

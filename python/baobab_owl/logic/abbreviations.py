@@ -32,7 +32,7 @@ def abbreviations(certain: Sequence[Statement], kept: Iterable[m.Node]) -> list[
     users = Counter(m.signature(others) if definitions else ())
     users.update(entity for entities in used.values() for entity in entities)
     free = [name for name in definitions if not users[name]]
-    for name in free:
-        users.subtract(used[name])
-        free += (each for each in used[name] if each in definitions and not users[each])
+    for entity in free:
+        users.subtract(used[entity])
+        free += (each for each in used[entity] if each in definitions and not users[each])
     return [definitions[name] for name in reversed(free)]

@@ -16,7 +16,7 @@ from baobab_owl.progress import report
 
 CROWDED = "a nominal limits how many neighbours it has, and more unnamed individuals point to it than were tried"
 PATIENCE = 20
-"""After a failure, this many terms in a row, and an eighth of all, may teach nothing new before the model is dropped."""
+"""After a failure, this many terms in a row, and an eighth of all, may teach nothing before a model is dropped."""
 
 
 class Model:
