@@ -1,6 +1,7 @@
 """Lists in messages."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -10,3 +11,11 @@ def some(items: Sequence[T], shown: Callable[[T], str] = str, most: int = 6) -> 
     """The first few, and how many more there are."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(map(shown, items[:most])) + more
+
+
+def family_option(names: Iterable[str]) -> str:
+    """The option for these classes, ready to be pasted into a shell."""
+    members = ",".join(
+        "'" + name.replace("'", "\\'") + "'" if "," in name and name[0] != "<" else name for name in names
+    )
+    return f"--family {members}" if re.fullmatch(r"[\w,:.-]+", members) else f'--family "{members}"'

@@ -3,6 +3,8 @@ import io
 import json
 import math
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -222,3 +224,14 @@ def test_tables_align_wide_characters_and_escape_control_ones():
 
 def test_a_family_may_hold_labels_with_commas():
     assert name_list("A, 'b, c',<urn:d,e>,Crohn's,Hodgkin's,") == ["A", "'b, c'", "<urn:d,e>", "Crohn's", "Hodgkin's"]
+
+
+def test_the_suggested_family_can_be_pasted(folder):
+    labels = {"X_0001": "pump, misaligned", "X_0002": "owner's, worn", "X_0003": "fine pump"}
+    axioms = "".join(f'AnnotationAssertion(rdfs:label :{name} "{label}")' for name, label in labels.items())
+    (folder / "x.ofn").write_text(f"Prefix(:=<urn:x#>) Ontology(DisjointClasses(:X_0001 :X_0002 :X_0003) {axioms})")
+    (folder / "x.csv").write_text("id,X_0001,X_0002,X_0003\n" + "".join(f"p{n},0.7,0.2,0.1\n" for n in range(3)))
+    option = re.search('--family ".*"', run("query", "x.ofn", "--scores", "x.csv").stderr)[0]
+    done = run("query", "x.ofn", "--scores", "x.csv", "--json", *shlex.split(option))
+    assert json.loads(done.stdout)["log_mass"] == pytest.approx(0)
+    assert "did you mean 'fine pump'" in run("query", "x.ofn", "--class", "fine_pmp").stderr

@@ -147,6 +147,14 @@ def test_a_wide_table_with_the_predicted_class_and_its_score_is_not_taken_for_a_
         assemble("id,Flu,Cold,predicted,confidence\nann,0.7,0.1,Flu,0.7")
 
 
+def test_new_individuals_that_differ_only_in_letter_case_are_noted_unless_written_as_iris():
+    assert "so xY7 is Xy7" in assemble(LONG + "Xy7,Flu,0.5\nxY7,Cold,0.5\nANN,Flu,0.1").notes[-1]
+    with pytest.raises(InputError, match="only in letter case as full IRIs"):
+        assemble("id,Flu\nXy7,0.5\nxY7,0.4")
+    kb = assemble(LONG + f"{T}Xy7,Flu,0.5\n{T}xY7,Flu,0.5")
+    assert len(kb.scores.individuals) == 2 and len(kb.notes) == 1
+
+
 def test_a_table_without_scores_is_noted():
     assert assemble(LONG).notes == ["s.csv holds no score."]
 

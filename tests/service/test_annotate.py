@@ -1,8 +1,13 @@
+from pathlib import Path
+
 import baobab_owl
 import pytest
+from baobab_owl import progress
 from baobab_owl.owl import functional, vocabulary
 from baobab_owl.owl import model as m
 from baobab_owl.owl.loading import load
+from baobab_owl.service.annotate import Annotate
+from baobab_owl.service.workspace import Workspace
 from service import ward
 
 DISPONTE = 'Annotation(<https://ai.unife.it/disponte#probability> "0.01")'
@@ -22,6 +27,13 @@ def annotate(*ontologies, **options):
 def extra(folder, axioms, name="extra.ofn"):
     (folder / name).write_text(f"Prefix(:=<{ward.NS}>) Ontology({axioms})")
     return name
+
+
+def test_writing_is_reported():
+    heard = []
+    with progress.listening(heard.append):
+        list(Annotate(ontologies=[baobab_owl.Source("ward.ofn")], output=Path("out.ttl")).run(Workspace()))
+    assert heard[-1].stage == "Writing out.ttl"
 
 
 def posteriors(path):

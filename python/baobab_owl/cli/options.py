@@ -57,7 +57,9 @@ def selection(parser: ArgumentParser, classes: str = "only this class") -> None:
 
 def name_list(text: str) -> list[str]:
     """Names between commas. A comma inside 'quotes' or <brackets> belongs to its name."""
-    return [name.strip() for name in re.findall(r"\s*(?:'[^']*'|<[^>]*>)\s*(?=,|$)|[^,]+", text) if name.strip()]
+    return [
+        name.strip() for name in re.findall(r"\s*(?:'(?:[^'\\]|\\.)*'|<[^>]*>)\s*(?=,|$)|[^,]+", text) if name.strip()
+    ]
 
 
 def probability(text: str) -> float:

@@ -12,6 +12,7 @@ from baobab_owl.owl.knowledge import Assumptions, KnowledgeBase, Scores, Uncerta
 from baobab_owl.owl.loading import without_collector
 from baobab_owl.owl.names import Names
 from baobab_owl.owl.ontology import Ontology, Statement
+from baobab_owl.words import some
 
 if TYPE_CHECKING:
     from baobab_owl.owl.sheets import Source
@@ -70,6 +71,9 @@ def knowledge_base(
     kb.individuals = list(dict.fromkeys([*known, *names.introduced, *sorted(mentioned, key=lambda each: each.iri)]))
     if known and names.introduced:
         kb.notes.append(f"Not in the ontology, so taken as new individuals: {names.listed(names.introduced)}.")
+    if names.respelled:
+        pairs = some([f"{later} is {earlier}" for later, earlier in names.respelled.items()])
+        kb.notes.append(f"Letter case does not tell individuals apart, so {pairs}. Write full IRIs if they differ.")
     kb.names = names
     return kb
 

@@ -1,8 +1,9 @@
 """What a question is asked of: an ontology, the uncertain facts beside it and the opt-in assumptions."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -104,3 +105,9 @@ class KnowledgeBase:
     @cached_property
     def names(self) -> Names:
         return Names(self.ontology, self.individuals)
+
+    def with_(self, **changes: Any) -> "KnowledgeBase":
+        """A copy with other fields and the same names."""
+        changed = replace(self, **changes)
+        changed.names = self.names
+        return changed

@@ -54,6 +54,9 @@ class Names:
         datatypes = (m.Datatype(m.XSD + name) for name in _COMMON_DATATYPES.split())
         self._entities: set[m.Entity] = {*ontology.signature, *individuals, *BUILT_IN, *datatypes}
         self.introduced: list[m.NamedIndividual] = []
+        self.respelled: dict[str, str] = {}
+        """Names of new individuals that were taken for an earlier new one in another letter case, with that one."""
+        self._new: set[m.Entity] = set()
 
     def find(self, text: str, kind: type[E] | tuple[type[E], ...], location: Location | None = None) -> E | None:
         """The entity of that kind with this name, or None. A name that fits several is an error."""
@@ -78,14 +81,21 @@ class Names:
             actual = _WORDS[type(others[0])]
             message = f"{_shown(text)} is {_article(actual)}, where {_article(wanted)} is needed"
         if suggestions:
-            message += f"; did you mean {' or '.join(suggestions)}?"
+            message += "; did you mean " + " or ".join(f"'{s}'" if " " in s else s for s in suggestions) + "?"
         error = UnknownName(message, location)
         error.suggestions = suggestions
         raise error
 
     def introduce(self, text: str, location: Location | None = None) -> m.NamedIndividual:
-        """The individual with this name. If there is none, a new one is made, in the ontology's namespace."""
+        """The individual with this name. If there is none, a new one is made, in the ontology's namespace.
+
+        A full IRI is taken to the letter.
+        """
+        if ":" in text and self._iri(text) == text:
+            text = f"<{text}>"
         if found := self.find(text, m.NamedIndividual, location):
+            if found in self._new and text != (earlier := _local(found.iri)) and text.casefold() == earlier.casefold():
+                self.respelled[text] = earlier
             return found
         name = _unquoted(text.strip())
         iri = self._iri(name)
@@ -97,6 +107,7 @@ class Names:
             self._by_local[local].append(individual)
             self._entities.add(individual)
             self.introduced.append(individual)
+            self._new.add(individual)
         return individual
 
     def short(self, entity: m.Entity | str) -> str:

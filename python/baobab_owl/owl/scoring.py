@@ -15,6 +15,7 @@ from baobab_owl.owl import told
 from baobab_owl.owl.knowledge import Scores
 from baobab_owl.owl.names import Names
 from baobab_owl.owl.ontology import Statement
+from baobab_owl.words import family_option
 
 T = TypeVar("T")
 
@@ -122,7 +123,8 @@ def refuse_duplicates(scores: Scores, names: Names) -> None:
         again = int(repeats.min())
         first = int(np.argmax(keys == keys[again]))
         atom = names.atom(scores.atom(again))
-        raise InputError(f"{atom} is scored twice, here and at {scores.locate(first)}; keep one", scores.locate(again))
+        way = "keep one" + (", or write names that differ only in letter case as full IRIs" if names.respelled else "")
+        raise InputError(f"{atom} is scored twice, here and at {scores.locate(first)}; {way}", scores.locate(again))
 
 
 def _rows_of(scores: Scores, classes: Sequence[m.Class]) -> NDArray[np.bool_]:
@@ -164,10 +166,9 @@ def check_for_softmax(scores: Scores, taken: set[m.Class], certain: list[Stateme
         sums = np.bincount(subjects, values)[several]
         if not len(sums) or (abs(sums - 1) > ROUNDING).any() or ((values == 0) | (values == 1)).all():
             continue
-        members = ",".join(map(names.short, group))
         whose = f"{len(sums):,} individuals" if len(sums) > 1 else names.short(scores.individuals[np.argmax(several)])
         finding = f"scores of {whose} sum to 1 over the disjoint classes {names.listed(group)}"
-        option = f'--family "{members}"' if " " in members else f"--family {members}"
+        option = family_option(map(names.short, group))
         if len(sums) < 3:
             yield f"The {finding}. They are read as independent evidence; if they are one choice, pass {option}."
             continue

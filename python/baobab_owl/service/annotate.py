@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from baobab_owl import __version__
 from baobab_owl.errors import InputError, Location
 from baobab_owl.files import write_atomically
+from baobab_owl.progress import report
 from baobab_owl.service.choices import chosen_individuals, named_classes
 from baobab_owl.service.reasoning import posterior_rows
 from baobab_owl.service.requests import Probability, Selection, file_digest, refuse_overwriting
@@ -67,6 +68,7 @@ class Annotate(Selection, tag="annotate", kw_only=True):
         if result.consistent:
             result.posteriors, result.asserted = written, asserted
             if self.output:
+                report(f"Writing {self.output}")
                 content = writing.write(after, syntax).encode()
                 if file_digest(self.output) != found:
                     raise InputError("it changed meanwhile, so nothing was written", Location(str(self.output)))

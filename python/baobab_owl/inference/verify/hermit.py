@@ -35,7 +35,6 @@ class HermiT:
     def __init__(self, seconds: float = 10.0, jars: str | None = None) -> None:
         """`seconds` is the limit for each question. `jars` is a folder with another HermiT than owlready2's."""
         self.seconds = seconds
-        self.questions = 0
         self._java = _java()
         self._gateway_jar = _installed("py4j", "py4j*.jar")
         if jars and not any(Path(jars).glob("*.jar")):
@@ -60,7 +59,6 @@ class HermiT:
     def consistent(self, axioms: Iterable[m.Axiom]) -> bool:
         if not self._process:
             self._start()
-        self.questions += 1
         try:
             return self._decide("Ontology(\n" + "\n".join(map(self._render, axioms)) + "\n)")
         except Py4JJavaError as error:

@@ -31,7 +31,7 @@ def parse_class_expression(text: str, names: Names, source: str = "--class") -> 
         if named := names.find(text, m.Class):
             return named
         expression = parser.class_expression()
-        parser.finish("'and', 'or' or the end; put a name with spaces in single quotes")
+        parser.finish("'and', 'or' or the end")
     return expression
 
 
@@ -63,7 +63,8 @@ def _functional(text: str, names: Names, source: str, introduce: bool) -> list[m
 class _Parser(FrameParser):
     def finish(self, wanted: str) -> None:
         if self.peek():
-            raise self.unexpected(wanted)
+            hint = "; put a name with spaces in single quotes" if self.at_name() else ""
+            raise InputError(self.unexpected(wanted).message + hint)
 
     def sentence(self) -> list[m.Axiom]:
         first = self.peek()
