@@ -2,12 +2,14 @@
 
 import pickle
 import random
+import shlex
 from pathlib import Path
 
 import pytest
 import safetensors.torch
 import torch
 from baobab_owl import progress
+from baobab_owl.cli.options import name_list
 from baobab_owl.errors import InputError
 from baobab_owl.nn.checkpoint import Classifier
 from baobab_owl.service.learning import Predict, Train
@@ -99,6 +101,13 @@ def test_a_family_is_suggested_where_every_row_has_one_class(train):
     assert "--family Cat,Dog,Bird" in note
     assert not train(by_kind_table(), epochs=1, families=[["Cat", "Dog", "Bird"]]).notes
     assert not train(by_kind_table(), epochs=1, classes=["Mammal"]).notes
+
+
+def test_the_suggested_family_can_be_pasted_whatever_the_labels(train):
+    facts = 'SubClassOf(:Z_0001 :Cat) AnnotationAssertion(rdfs:label :Z_0001 "cat, tame")'
+    [note] = train(by_kind_table().replace("Cat", "Z_0001"), facts, epochs=1).notes
+    words = shlex.split(note)
+    assert name_list(words[words.index("--family") + 1]) == ["'cat, tame'", "Dog", "Bird"]
 
 
 def test_a_table_as_a_german_spreadsheet_saves_it_trains_the_same_network(train):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from baobab_owl.cli import options, text
+from baobab_owl.words import family_option
 
 if TYPE_CHECKING:
     from baobab_owl.service.learning import PredictResult
@@ -38,7 +39,7 @@ def show(result: PredictResult, page: text.Page) -> Iterator[str]:
         yield from page.paragraph(f"Note: {note}")
     if request.output:
         short = dict(zip(result.classes, result.names, strict=True))
-        families = "".join(f' --family "{",".join(short[c] for c in family)}"' for family in result.families)
+        families = "".join(" " + family_option([short[c] for c in family]) for family in result.families)
         yield ""
         yield f"Wrote the network's scores, from which the ontology gives these posteriors, to {request.output}:"
         yield f'  baobab-owl query ONTOLOGY --scores "{request.output}"{families} --independent'

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from baobab_owl.errors import InputError, Location
+from baobab_owl.words import some
 
 Cell = float | str | None
 
@@ -34,7 +35,7 @@ class Records:
 
     def column(self, name: str) -> list[Cell]:
         if name not in self.columns:
-            there = ", ".join(list(self.columns)[:12]) or "none"
+            there = some(list(self.columns), most=12) or "none"
             raise InputError(f"the feature {name} is missing; there are: {there}", self.locate(None, ""))
         return self.columns[name]
 

@@ -16,6 +16,7 @@ from baobab_owl.circuit.flat import Circuit, first_root
 from baobab_owl.errors import InputError
 from baobab_owl.nn.layer_autograd import Program, checked, choose, literal_flows, log_counts, log_mass
 from baobab_owl.progress import Listener
+from baobab_owl.words import some
 
 if TYPE_CHECKING:
     from baobab_owl.api import OntologySource
@@ -54,7 +55,7 @@ class WmcLayer(torch.nn.Module):
         super().__init__()
         self._install(compiled, torch.get_default_device())
         if not self.exact:
-            message = f"the circuit may permit worlds that these axioms forbid: {_some(self.inexact_axioms)}"
+            message = f"the circuit may permit worlds that these axioms forbid: {some(self.inexact_axioms)}"
             warnings.warn(message, stacklevel=2)
 
     @classmethod
@@ -143,7 +144,7 @@ class WmcLayer(torch.nn.Module):
         compiled = saved.decode(state.numpy(force=True).tobytes(), "the layer's state")
         atoms = [atom.name for atom in column_atoms(compiled)]
         if atoms != self.atoms:
-            raise InputError(f"the state is of a layer over {_some(atoms)}, but this one is over {_some(self.atoms)}")
+            raise InputError(f"the state is of a layer over {some(atoms)}, but this one is over {some(self.atoms)}")
         self._install(compiled, self._sources.device)
 
     def extra_repr(self) -> str:
@@ -153,7 +154,7 @@ class WmcLayer(torch.nn.Module):
         """The column of an atom."""
         if _squeezed(atom) not in self._columns:
             close = difflib.get_close_matches(atom, self.atoms)
-            hint = f"did you mean {' or '.join(close)}?" if close else f"its columns are {_some(self.atoms)}"
+            hint = f"did you mean {' or '.join(close)}?" if close else f"its columns are {some(self.atoms)}"
             raise InputError(f"the layer has no column {atom}; {hint}")
         return self._columns[_squeezed(atom)]
 
@@ -228,7 +229,7 @@ class WmcLayer(torch.nn.Module):
         if logits.shape[-1:] != (len(self.atoms),):
             raise InputError(
                 f"the logits are shaped {tuple(logits.shape)}, but the layer needs (batch, {len(self.atoms)}), "
-                f"a column for each of {_some(self.atoms)}"
+                f"a column for each of {some(self.atoms)}"
             )
         x = logits if logits.dtype in (torch.float32, torch.float64) else logits.float()
         observed = None if evidence is None else self._evidence(evidence, x)
@@ -283,7 +284,3 @@ def _broadcast(values: Any, like: Tensor, what: str) -> Tensor:
 
 def _squeezed(name: str) -> str:
     return name.replace(", ", ",").strip()
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")

@@ -20,6 +20,7 @@ from baobab_owl.nn.layer import WmcLayer
 from baobab_owl.nn.methods import Conditional
 from baobab_owl.nn.training import Schedule, fit
 from baobab_owl.progress import report
+from baobab_owl.words import family_option, some
 
 _FEWEST_TO_VALIDATE = 100
 _VALIDATION_SHARE = 0.15
@@ -70,15 +71,15 @@ class Settings:
 
 
 def train(
-    records: Records, labels: Tensor, compiled: SavedCircuit, checkpoint: Path, settings: Settings
+    records: Records, columns: list[list[float]], compiled: SavedCircuit, checkpoint: Path, settings: Settings
 ) -> TrainResult:
-    """Learn the classes of `compiled`, whose labels are the columns of `labels`.
+    """Learn the classes of `compiled`, each of which has a column of labels.
 
     The checkpoint is replaced after each epoch that is the best so far, so an interrupted run leaves a whole one.
     """
     report("Preparing the network")
     torch.manual_seed(settings.seed)
-    layer = WmcLayer(compiled)
+    layer, labels = WmcLayer(compiled), torch.tensor(columns).T
     if len(wrong := metrics.forbidden(layer, labels).nonzero()):
         raise _contradiction(records, layer, labels, int(wrong[0]))
     settled = _entailed(layer, labels)
@@ -136,9 +137,7 @@ def predict(classifier: Classifier, layer: WmcLayer, records: Records) -> tuple[
 def unfamiliar(classifier: Classifier, records: Records) -> list[str]:
     """Notes on the words that training never saw."""
     new = ((f.name, f.unseen(records)) for f in classifier.features if isinstance(f, Word))
-    return [
-        f"Not seen in training, so read as blank: {name} = {', '.join(words[:10])}." for name, words in new if words
-    ]
+    return [f"Not seen in training, so read as blank: {name} = {some(words)}." for name, words in new if words]
 
 
 def _split(labels: Tensor, share: float) -> tuple[Tensor, Tensor, Tensor]:
@@ -184,13 +183,13 @@ def _one_sided(layer: WmcLayer, settled: Tensor) -> list[str]:
     confirmed, refuted = (settled == 1).any(0), (settled == 0).any(0)
     advice = "label some rows 0, state that classes are disjoint, or name a --family"
     if not (confirmed & refuted).any():
-        raise InputError(f"none of {', '.join(layer.atoms[:10])} is true in one row and false in another; {advice}")
+        raise InputError(f"none of {some(layer.atoms)} is true in one row and false in another; {advice}")
     notes = []
     explained = refuted | (settled == 1).all(0)
     if names := [name for name, seen in zip(layer.atoms, explained, strict=True) if not seen]:
-        notes.append(f"No row rules out {', '.join(names)}. If some should, {advice}.")
+        notes.append(f"No row rules out {some(names)}. If some should, {advice}.")
     if names := [name for name, seen in zip(layer.atoms, confirmed, strict=True) if not seen]:
-        notes.append(f"No row is sure to be {', '.join(names)}, so those scores may be guesses.")
+        notes.append(f"No row is sure to be {some(names)}, so those scores may be guesses.")
     return notes
 
 
@@ -200,8 +199,8 @@ def _family_hint(layer: WmcLayer, settled: Tensor) -> list[str]:
     whole = settled[(settled >= 0).all(1)][:, varying]
     if layer.families or not len(whole) or varying.sum() < 2 or (whole.sum(1) != 1).any():
         return []
-    names = ",".join(name for name, varies in zip(layer.atoms, varying, strict=True) if varies)
-    return [f"Each fully labelled row is in exactly one class; with --family {names} the scores will sum to 1."]
+    option = family_option([name for name, varies in zip(layer.atoms, varying, strict=True) if varies])
+    return [f"Each fully labelled row is in exactly one class; with {option} the scores will sum to 1."]
 
 
 def _features(records: Records, chosen: list[str], rows: list[int], notes: list[str]) -> list[Feature]:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from baobab_owl.errors import InputError, Location
@@ -200,8 +200,7 @@ def entailed_labels(kb: KnowledgeBase, individuals: list[m.NamedIndividual], cla
     """What the certain axioms entail and refute. Scores, which may be an earlier prediction, are no labels."""
     from baobab_owl.inference.query import query
 
-    certain = replace(kb, scores=Scores(), uncertain=[])
-    certain.names = kb.names
+    certain = kb.with_(scores=Scores(), uncertain=[])
     result = query(certain, individuals, {named.iri: named for named in classes})
     if not result.consistent:
         raise InputError("the ontology is inconsistent, so it gives no labels; `baobab-owl explain` says why")

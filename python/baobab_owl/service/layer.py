@@ -35,7 +35,7 @@ def layer_circuit(kb: KnowledgeBase, columns: list[str], queries: Sequence[str] 
     reader = _Reader(kb.names)
     kb = _with_columns(kb, reader.columns(columns))
     asked = [reader.query(text, Location("queries", column=i)) for i, text in enumerate(queries)]
-    atoms = [kb.scores.atom(row) for row in range(len(kb.scores))]
+    atoms = list(kb.scores.by_atom())
     from baobab_owl.inference.compile import compile_atoms, compile_bounds
 
     compiled = compile_bounds(kb, atoms, asked) if asked else compile_atoms(kb, atoms)
@@ -127,7 +127,7 @@ def _with_columns(kb: KnowledgeBase, columns: list[m.Atom]) -> KnowledgeBase:
         return atom
 
     taken = set(map(group, columns))
-    stored = ((kb.scores.atom(row), p) for row, p in enumerate(kb.scores.probability.tolist()))
+    stored = kb.scores.by_atom().items()
     scores = scoring.ScoreList()
     for atom, p in [*((atom, 0.5) for atom in columns), *(entry for entry in stored if group(entry[0]) not in taken)]:
         match atom:
@@ -139,6 +139,4 @@ def _with_columns(kb: KnowledgeBase, columns: list[m.Atom]) -> KnowledgeBase:
                 scores.add(a, role, b, p)
     table = scores.finish(lambda row: Location("atoms", column=row) if row < len(columns) else None)
     scoring.apply_families(table, kb.families, kb.names)
-    scored = replace(kb, scores=table, individuals=list(dict.fromkeys([*kb.individuals, *table.individuals])))
-    scored.names = kb.names
-    return scored
+    return kb.with_(scores=table, individuals=list(dict.fromkeys([*kb.individuals, *table.individuals])))

@@ -56,19 +56,14 @@ class Train(Question, tag="train", kw_only=True):
             raise InputError("the folder for the checkpoint does not exist", Location(str(self.checkpoint)))
         kb = workspace.knowledge_base(self)
         with _needing("learn"):
-            import torch
-
             from baobab_owl.nn import learner
             from baobab_owl.owl.knowledge import Scores
             from baobab_owl.service.layer import layer_circuit
 
             records, labels, features = self._examples(kb)
-            unscored = replace(kb, scores=Scores())
-            unscored.names = kb.names
-            compiled = layer_circuit(unscored, [*map(kb.names.short, labels.columns)])
+            compiled = layer_circuit(kb.with_(scores=Scores()), [*map(kb.names.short, labels.columns)])
             settings = learner.Settings(self.epochs, self.held_out, self.seed, features)
-            known = torch.tensor(list(labels.columns.values())).T
-            result = learner.train(records, known, compiled, self.checkpoint, settings)
+            result = learner.train(records, list(labels.columns.values()), compiled, self.checkpoint, settings)
         result.notes = [*kb.notes, *labels.notes, *result.notes]
         result.seconds = time.monotonic() - started
         yield result
@@ -84,7 +79,7 @@ class Train(Question, tag="train", kw_only=True):
             records = reading.read_table(self.table.readable, features)
             labels = reading.take_labels(records, kb.names, features)
             if not labels.columns:
-                message = "no column holds labels; head one with a class and fill it with 1 and 0, or with class names"
+                message = "no column holds labels; fill one with class names, or head one with a class and put 1 or 0"
                 raise InputError(message, records.locate(None, ""))
             unknown = [UNKNOWN] * len(records.individuals)
             labels.columns = {c: labels.columns.get(c, unknown) for c in self._scored(kb, list(labels.columns))}
