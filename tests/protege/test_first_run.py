@@ -41,6 +41,9 @@ def test_the_first_run_says_what_to_install_then_asks_and_builds_an_environment(
         protege.click("Compilability/Status/Set up…")
         protege.click("Set up Baobab/Install")
         protege.sees("Set up Baobab", "Creating the environment")
+        protege.click("Set up Baobab/Cancel")
+        protege.sees("Posteriors/Status", "has to be set up")
+        protege.click("Set up Baobab/Run again")
         protege.sees("Posteriors/Status", "Waiting for the set-up")
         protege.select("Fever")  # turning to something else does not end the installation
         protege.shows("Posteriors", "Posterior", {"ann": "1"})

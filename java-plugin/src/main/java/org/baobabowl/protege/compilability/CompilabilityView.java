@@ -80,7 +80,8 @@ public final class CompilabilityView extends BaobabView {
                     "Allow " + Math.round(longer / 60) + " minutes",
                     () -> check(longer));
         } else {
-            runner.status.say("Checked in " + Numbers.seconds(answer.seconds) + ". The ontology is consistent.");
+            runner.status.say("Checked in " + Numbers.seconds(answer.seconds)
+                    + (answer.exact ? ". The ontology is consistent." : "."));
         }
     }
 
