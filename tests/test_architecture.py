@@ -45,4 +45,4 @@ def test_imports_point_up_the_flow():
 
 def test_only_learning_imports_torch():
     users = {module for module, name in imports() if name.split(".")[0] == "torch"}
-    assert {layer_of(module) for module in users - {"service/learning.py"}} == {"nn", "experiments"}
+    assert {layer_of(module) for module in users} == {"nn", "experiments"}

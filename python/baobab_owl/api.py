@@ -20,6 +20,7 @@ from baobab_owl.service import calls
 from baobab_owl.service.completions import ListCompletions
 from baobab_owl.service.explain import Explain
 from baobab_owl.service.keywords import File, ScoreSource, request_from
+from baobab_owl.service.operations import operation
 from baobab_owl.service.reasoning import Compile, Query
 from baobab_owl.service.requests import Atoms, Source
 from baobab_owl.service.tasks import json_results, results
@@ -94,7 +95,7 @@ def compile(
 ) -> Compilation:
     """Compile the permitted assignments to the chosen atoms into a circuit, and count them."""
     request = request_from(
-        "compile", ontologies, options, individuals=individuals, classes=classes, output=output, cnf=cnf, sdd=sdd
+        Compile, ontologies, options, individuals=individuals, classes=classes, output=output, cnf=cnf, sdd=sdd
     )
     result, circuit = calls.call(request, options.get("progress"), Compile.with_circuit)
     return Compilation(**msgspec.structs.asdict(result), circuit=circuit)
@@ -114,7 +115,7 @@ def query(
     With an `executor`, the independent parts are compiled on it, and the rest is done in this process.
     """
     fields = {"individuals": individuals, "classes": classes, "axiom": axiom, "at_least": at_least}
-    request = request_from("query", ontologies, options, **fields)
+    request = request_from(Query, ontologies, options, **fields)
     if executor:
         return cast(QueryResult, next(calls.here(request, results, executor, options.get("progress"))))
     # Many rows cross as JSON several times faster than pickled.
@@ -129,7 +130,7 @@ def query_blocks(
     **options: Unpack[Options],
 ) -> tuple[QueryResult, Iterator[Block]]:
     """As `query`, for answers too large to hold: the class memberships come apart, as arrays, when they are taken."""
-    request = request_from("query", ontologies, options, individuals=individuals, classes=classes)
+    request = request_from(Query, ontologies, options, individuals=individuals, classes=classes)
     view, progress = Query.in_blocks, options.get("progress")
     items = calls.here(request, view, executor, progress) if executor else calls.stream(request, view, progress)
     return cast(QueryResult, next(items)), cast(Iterator[Block], items)
@@ -161,7 +162,7 @@ def explain(*ontologies: OntologySource, **options: Unpack[Statement]) -> why.Ex
 
 def iter_justifications(*ontologies: OntologySource, **options: Unpack[Statement]) -> Iterator[why.Justification]:
     """The justifications as they are found, by default all. Leaving the loop stops the search."""
-    request = request_from("explain", ontologies, options, limit=options.get("limit", 0))
+    request = request_from(Explain, ontologies, options, limit=options.get("limit", 0))
     return calls.stream(request, Explain.one_by_one, options.get("progress"))
 
 
@@ -198,7 +199,7 @@ def iter_completions(
     *ontologies: OntologySource, order: Order = "probable", seed: int = 0, **options: Unpack[Listing]
 ) -> Iterator[dict[str, bool]]:
     """The completions as they are taken, by default all, each as the value of every atom by its name."""
-    request = request_from("completions", ontologies, options, order=order, seed=seed, limit=options.get("limit", 0))
+    request = request_from(ListCompletions, ontologies, options, order=order, seed=seed, limit=options.get("limit", 0))
     return calls.stream(request, ListCompletions.one_by_one, options.get("progress"))
 
 
@@ -250,4 +251,4 @@ def predict(
 
 
 def _ask(name: str, ontologies: Sequence[OntologySource], options: Options, **fields: object) -> Any:
-    return calls.call(request_from(name, ontologies, options, **fields), options.get("progress"))
+    return calls.call(request_from(operation(name), ontologies, options, **fields), options.get("progress"))

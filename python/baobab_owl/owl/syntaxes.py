@@ -55,7 +55,8 @@ def read(text: Text, base: str, scope: int) -> Document | Draft:
     if not text.content.strip():
         raise InputError("this is empty", Location(text.name))
     if text.name.lower().endswith(TABLE_ENDINGS):
-        raise InputError("this is a table, not an ontology; pass it with --scores", Location(text.name))
+        message = "this is a table, not an ontology; pass it with --scores or, to train or predict, with --table"
+        raise InputError(message, Location(text.name))
     known = "RDF/XML, Turtle, N-Triples, JSON-LD, OWL/XML, functional syntax, Manchester syntax or OBO"
     raise InputError(f"this does not start like an ontology in {known}", Location(text.name, 1))
 

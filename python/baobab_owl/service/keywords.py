@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from baobab_owl.errors import InputError, Location
 from baobab_owl.service.calls import as_source, ontology_sources
-from baobab_owl.service.operations import build, operation
+from baobab_owl.service.operations import build
 from baobab_owl.service.requests import Request, Source
 
 
@@ -23,11 +23,13 @@ File: TypeAlias = str | os.PathLike[str]
 ScoreSource: TypeAlias = File | Source | Frame | Mapping[tuple[str, str], float] | Mapping[tuple[str, ...], float]
 """A table, or probabilities by (individual, class) and by (subject, property, object)."""
 
-_LISTS = ("given", "closed", "individuals", "classes", "features")
+_LISTS = ("given", "closed", "individuals", "classes", "features", "columns", "queries")
 _SCORE_COLUMNS = (("individual", "class"), ("subject", "property", "object"))
 
 
-def request_from(name: str, ontologies: Iterable[object], options: Mapping[str, Any], **own: object) -> Request:
+def request_from(
+    kind: type[Request], ontologies: Iterable[object], options: Mapping[str, Any], **own: object
+) -> Request:
     """An argument of None is left to its default."""
     given = {key: value for key, value in {**options, **own}.items() if value is not None and key != "progress"}
     tables = given.pop("scores", [])
@@ -40,7 +42,7 @@ def request_from(name: str, ontologies: Iterable[object], options: Mapping[str, 
         s for table in (tables if isinstance(tables, list | tuple) else [tables]) for s in _scores(table)
     ]
     fields["ontologies"] = ontology_sources(ontologies)
-    return build(operation(name), fields, source=as_source)
+    return build(kind, fields, source=as_source)
 
 
 def _plain(value: Any) -> Any:
