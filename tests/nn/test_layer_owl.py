@@ -98,6 +98,7 @@ def test_it_opens_what_compile_wrote(examples, tmp_path):
         ({"atoms": ["Flu(ann)", "Ill(ann)", ":Flu(ann)"]}, "column 2: .* is column 0 already"),
         ({"atoms": ["(Flu or Cold)(ann)"]}, "column 0: .*in `queries`"),
         ({"atoms": ["Flu", "Cold"], "families": [FAMILY]}, "no score for Well"),
+        ({"atoms": FAMILY, "families": FAMILY}, "each family is a list of classes"),
         ({"atoms": ["Flu(ann)"], "queries": ["Ill(anne)"]}, "queries, column 0: .*did you mean ann"),
         ({"atoms": ["Flu(ann)"], "given": ["Flu(bob)", "Well(bob)"]}, "permits no world"),
     ],

@@ -91,23 +91,15 @@ class WmcLayer(torch.nn.Module):
         The other arguments are those of `baobab_owl.query`.
         """
         from baobab_owl.service import calls
+        from baobab_owl.service.keywords import request_from
         from baobab_owl.service.layer import Layer
-        from baobab_owl.service.operations import build
 
-        lists = {"columns": atoms, "queries": queries, "given": given, "closed": closed}
-        fields: dict[str, Any] = {key: [texts] if isinstance(texts, str) else [*texts] for key, texts in lists.items()}
-        fields |= {
-            "ontologies": calls.ontology_sources(ontologies),
-            "families": families,
-            "unique_names": unique_names,
-            "closed_domain": closed_domain,
-            "network": network,
-            "skip_missing_imports": skip_missing_imports,
-            "timeout": timeout,
-            "memory": memory,
-            "cache": cache,
-        }
-        return cls(calls.call(build(Layer, fields, source=lambda source: source), progress))
+        facts = {"families": families, "given": given}
+        assumptions = {"unique_names": unique_names, "closed": closed, "closed_domain": closed_domain}
+        reading = {"network": network, "skip_missing_imports": skip_missing_imports}
+        budget = {"timeout": timeout, "memory": memory, "cache": cache}
+        options = {**facts, **assumptions, **reading, **budget}
+        return cls(calls.call(request_from(Layer, ontologies, options, columns=atoms, queries=queries), progress))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         saved.save(self._compiled, path)
