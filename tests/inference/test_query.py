@@ -1,30 +1,41 @@
-"""Goals get the same bounds from roots of their own as from one backward pass."""
+"""The ways to compile a large input give the bounds that those for a small one give."""
 
 import pytest
-from baobab_owl.inference import compiler, partition, workload
+from baobab_owl.inference import batches, compiler, part
 from baobab_owl.inference.query import query
 from reference.cases import parse
 from reference.generator import generate
-
-
-def bounds(kb):
-    rows = query(kb).results
-    return {(row.individual, row.class_, row.property, row.object): (row.lower, row.upper) for row in rows}
+from scale_examples import assert_same_bounds
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_both_routes_agree(seed, monkeypatch):
     kb = generate(seed).knowledge_base()
-    expected = bounds(kb)
-    monkeypatch.setattr(workload, "MANY_FACTS", 0)
-    monkeypatch.setattr(partition, "MANY_INDIVIDUALS", 0)
+    expected = query(kb)
+    monkeypatch.setattr(batches, "MANY_FACTS", 0)
+    monkeypatch.setattr(part, "MANY_INDIVIDUALS", 0)
     monkeypatch.setattr(compiler, "FEW_FACTS", seed % 2 * compiler.FEW_FACTS)
-    found = bounds(kb)
-    assert found.keys() >= expected.keys()
-    for key in found:
-        pair = expected.get(key, (0, 1))
-        assert found[key] == pytest.approx(pair, abs=1e-12)
-        assert (found[key][0] == 1, found[key][1] == 0) == (pair[0] == 1, pair[1] == 0)
+    assert_same_bounds(query(kb), expected)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_goals_one_at_a_time_get_the_bounds_of_all_at_once(seed, monkeypatch):
+    kb = generate(seed, logic="shiq", style="apart").knowledge_base()
+    expected = query(kb)
+    monkeypatch.setattr(batches, "FEW_GOALS", 0)
+    monkeypatch.setattr(batches, "GRACE_SECONDS", -60)
+    monkeypatch.setattr(batches, "MANY_FACTS", seed % 2)
+    monkeypatch.setattr(compiler, "LISTABLE", 0)
+    assert_same_bounds(query(kb), expected)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_asking_for_what_is_entailed_leaves_out_only_the_rest(seed, monkeypatch):
+    kb = generate(seed, logic="shiq").knowledge_base()
+    expected = query(kb)
+    expected.results = [row for row in expected.results if row.lower > 0]
+    monkeypatch.setattr(compiler, "FEW_FACTS", -1)
+    assert_same_bounds(query(kb, at_least=1e-9), expected)
 
 
 def test_a_long_chain_has_the_bounds_that_roots_give(monkeypatch):
@@ -37,11 +48,10 @@ def test_a_long_chain_has_the_bounds_that_roots_give(monkeypatch):
         lines += f"ObjectPropertyAssertion(:feeds :i{i} :i{i + 1})", f"score 0.{i + 10} ClassAssertion(:Broken :i{i})"
         lines.append(f"score 0.{90 - i} ClassAssertion(:Alarmed :i{i})")
     kb = parse("\n".join(lines)).knowledge_base()
-    found = bounds(kb)
-    monkeypatch.setattr(partition, "MANY_INDIVIDUALS", 100)
-    expected = bounds(kb)
-    assert len(expected) > 200
-    assert all(found[key] == pytest.approx(pair, abs=1e-12) for key, pair in expected.items())
+    found = query(kb)
+    assert len(found.results) > 200
+    monkeypatch.setattr(part, "MANY_INDIVIDUALS", 100)
+    assert_same_bounds(found, query(kb))
 
 
 def test_only_what_is_forced_is_certain():

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pysdd.sdd import SddNode
 
 from baobab_owl.circuit.counts import Floats, log_counts, marginals
-from baobab_owl.circuit.flat import FALSE, Circuit, first_root
+from baobab_owl.circuit.flat import FALSE, Builder, Circuit, first_root
 from baobab_owl.circuit.indicators import is_small, with_indicators
 from baobab_owl.inference.solving import Solved
 from baobab_owl.progress import report
@@ -74,6 +74,20 @@ class Circuits:
                 diagrams, permitted, list(functions.values())
             )
         return Circuits(diagrams.flatten(list(nodes.values())), roots, indicated, variables)
+
+    @staticmethod
+    def joined(batches: Sequence["Circuits"]) -> "Circuits":
+        """The goals of all the batches, none of which has indicators."""
+        if len(batches) == 1:
+            return batches[0]
+        builder, tops, roots = Builder(batches[0].circuit.variables), list[int](), []
+        for batch in batches:
+            roots.append(np.where(batch.roots > 0, batch.roots + len(tops), 0))
+            tops += builder.include(batch.circuit)[0].tolist()
+        indicated = next((batch.indicated for batch in batches if batch.indicated), None)
+        return Circuits(
+            builder.circuit(tops), np.hstack(roots), indicated, np.hstack([each.variables for each in batches])
+        )
 
     @cached_property
     def permitted(self) -> Circuit:

@@ -11,7 +11,7 @@ from msgspec.structs import replace as changed
 from baobab_owl.inference import atoms
 from baobab_owl.inference.compile import compile_atoms, exactly_one
 from baobab_owl.inference.compiler import Compiler
-from baobab_owl.inference.partition import individuals_in
+from baobab_owl.inference.part import individuals_in
 from baobab_owl.inference.refutations import new_individual
 from baobab_owl.inference.results import CheckResult, CircuitReport, Cited
 from baobab_owl.logic import assumptions

@@ -3,10 +3,12 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from baobab_owl.inference.independence import only_point_at
-from baobab_owl.inference.partition import Part, Partition, individuals_in
+from baobab_owl.inference.part import Part, individuals_in
+from baobab_owl.inference.partition import Partition
 from baobab_owl.inference.refutations import new_individual, refutations
 from baobab_owl.inference.results import Cited
 from baobab_owl.inference.solving import (
@@ -113,17 +115,22 @@ class Compiler:
         for expression in expressions:
             for sign in (1, -1):
                 self.clausifier.literal(m.ClassAssertion(expression, self.shared[0]), sign)
-        parts = self.partition.parts(others, lambda individual: None)
-        worthwhile = any(part.facts for part in parts) or len(others) > COPIES * len(parts)
-        return worthwhile and only_point_at(self._base, parts, self.ground, self.unnamed)
+        parts = self.partition.parts(others, lambda individual: None, pad=True)
+        if not any(part.facts for part in parts) and len(others) <= COPIES * len(parts):
+            return False
+        point = partial(only_point_at, self._base, ground_of=self.ground, unnamed=self.unnamed)
+        padded = any(part.padded for part in parts)
+        return point(parts) or (padded and point(self.partition.parts(others, lambda individual: None)))
 
     def join_parts(self) -> None:
         self._base = None
         self.components = [list(chain.from_iterable(self.components))]
 
-    def parts(self, role: Callable[[m.Individual], object] = lambda individual: None) -> Iterator[Part]:
+    def parts(
+        self, role: Callable[[m.Individual], object] = lambda individual: None, *, pad: bool = False
+    ) -> Iterator[Part]:
         shared = set(self.shared)
-        parts = self.partition.parts(self.components, lambda each: each if each in shared else role(each))
+        parts = self.partition.parts(self.components, lambda each: each if each in shared else role(each), pad=pad)
         for done, part in enumerate(parts):
             report("Compiling the independent parts", done, len(parts))
             yield part
@@ -135,8 +142,15 @@ class Compiler:
         abox = ABox(self.clausifier, members, statements, unique_names=self._unique_names)
         grounded, ground = Grounded(part, abox), abox.ground
         taken: set[int] = set()
-        for fact in part.facts:
-            variable = self._switch(abox, fact.statement) if isinstance(fact, UncertainAxiom) else abox.variable(fact)
+        for position, fact in enumerate(part.facts):
+            if isinstance(fact, UncertainAxiom):
+                variable = self._switch(abox, fact.statement)
+            elif position in part.switched:
+                variable = abox.alias(
+                    abox.affirming(fact), abox.denying(fact), grounded.variables[part.switched[position]]
+                )
+            else:
+                variable = abox.variable(fact)
             if variable in taken:
                 variable = abox.alias(variable, -variable)
             taken.add(variable)
@@ -184,8 +198,7 @@ class Compiler:
         patience = 1 + time.process_time() - started
         if not (goals and solved.gaps and self._is_same_if_different(part, goals, wanted, solved, patience)):
             self._gaps += solved.gaps
-        for met, found in zip(self._met, grounded.abox.marks_met(self.unnamed.probe), strict=True):
-            met |= found
+        self._note_marks(grounded.abox)
         if grounded is not plain:
             # The note is about the user's own individuals, so ground them, though not what their equality implies.
             plain.abox.ground.allow([*plain.variables, *plain.denying])
@@ -193,6 +206,23 @@ class Compiler:
             plain.abox.ground.close()
         self._note_unique_names(plain.abox)
         return solved
+
+    def can_list(self, part: Part) -> bool:
+        return not part.padded and count_worlds(part) <= LISTABLE
+
+    def project(self, part: Part, goals: Sequence[Goal], wanted: Wanted, seconds: float) -> Solved | None:
+        """None unless projection alone is exact and in time."""
+        grounded = self.ground(part, goals)
+        solved = by_projection_within(seconds, grounded, self.unnamed, wanted)
+        if solved is None or solved.gaps:
+            return None
+        self._note_marks(grounded.abox)
+        self._note_unique_names(grounded.abox)
+        return solved
+
+    def _note_marks(self, abox: ABox) -> None:
+        for met, found in zip(self._met, abox.marks_met(self.unnamed.probe), strict=True):
+            met |= found
 
     def _is_same_if_different(
         self, part: Part, goals: Sequence[Goal], wanted: Wanted, solved: Solved, seconds: float

@@ -7,7 +7,7 @@ a question about one of them does to the nominals.
 
 from collections.abc import Callable, Iterable
 
-from baobab_owl.inference.partition import Part
+from baobab_owl.inference.part import Part
 from baobab_owl.inference.solving import Grounded
 from baobab_owl.logic.ground import Ground, Key
 from baobab_owl.logic.saturate import saturate

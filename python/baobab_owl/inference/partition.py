@@ -2,44 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from baobab_owl.inference.padding import FEWEST_SHAPES, Padding
+from baobab_owl.inference.part import Part, individuals_in
 from baobab_owl.logic.pairs import is_against_itself
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import Scores, UncertainAxiom
 from baobab_owl.owl.ontology import Statement
-
-MANY_INDIVIDUALS = 50
-
-
-@dataclass(eq=False)
-class Part:
-    """Linked individuals with their assertions and uncertain facts. The first copy stands for all."""
-
-    statements: list[Statement]
-    facts: list[m.Atom | UncertainAxiom]
-    families: list[list[int]]
-    """Positions in `facts`."""
-    copies: list[list[m.Individual]] = field(default_factory=list)
-    rows: list[NDArray[np.intp]] = field(default_factory=list)
-    """For each copy and fact, its row among the scores, or beyond them its place among the uncertain axioms."""
-
-    @property
-    def is_large(self) -> bool:
-        return len(self.copies[0]) > MANY_INDIVIDUALS
-
-
-def individuals_in(node: m.Node) -> list[m.Individual]:
-    match node:
-        case m.ClassAssertion(m.Class(), subject) | m.DataPropertyAssertion(_, subject, _):
-            return [subject]
-        case m.ObjectPropertyAssertion(_, subject, target):
-            return [subject, target]
-    return [inner for inner in m.walk(node) if isinstance(inner, m.Individual)]
 
 
 class Partition:
@@ -100,17 +74,36 @@ class Partition:
             found[self._find(individual)].append(individual)
         return list(found.values())
 
-    def parts(self, components: Sequence[list[m.Individual]], role: Callable[[m.Individual], Hashable]) -> list[Part]:
+    def parts(
+        self, components: Sequence[list[m.Individual]], role: Callable[[m.Individual], Hashable], *, pad: bool = False
+    ) -> list[Part]:
         """One part for each shape. `role` tells apart individuals of which different things will be asked."""
-        parts: dict[Hashable, Part] = {}
+        shapes: dict[tuple[Hashable, Hashable], Part] = {}
         for members in components:
-            statements, rows = self._statements_of(members), self._rows_of(members)
-            shape = self._shape(members, statements, rows, role) if len(components) > 1 else None
-            if shape not in parts:
-                parts[shape] = self._part(statements, rows)
-            parts[shape].copies.append(members)
-            parts[shape].rows.append(rows)
-        return list(parts.values())
+            statements = self._statements_of(members)
+            shape = self._shape(members, statements, role) if len(components) > 1 else (None, None)
+            if shape not in shapes:
+                shapes[shape] = Part(statements, [], [])
+            shapes[shape].copies.append(members)
+            shapes[shape].rows.append(self._rows_of(members))
+        alike: defaultdict[Hashable, list[Part]] = defaultdict(list)
+        for (certain, _), part in shapes.items():
+            alike[(certain, self._families_of(*part.copies[0])) if pad and len(part.copies[0]) == 1 else part].append(
+                part
+            )
+        parts: list[Part] = []
+        for group in alike.values():
+            padded = self._padding.one_part(group) if len(group) >= FEWEST_SHAPES else None
+            parts += [padded] if padded else map(self._with_facts, group)
+        return parts
+
+    @cached_property
+    def _padding(self) -> Padding:
+        return Padding(self._scores, self._uncertain)
+
+    def _families_of(self, member: m.Individual) -> bytes:
+        pattern = self._patterns[self._spans.get(member, slice(0))]
+        return pattern[pattern[:, 1] >= 0].tobytes()
 
     def _statements_of(self, members: list[m.Individual]) -> list[Statement]:
         statements = [statement for member in members for statement in self._statements.get(member, ())]
@@ -132,12 +125,9 @@ class Partition:
         return rows[0] if len(rows) == 1 else np.concatenate([np.empty(0, np.intp), *rows])
 
     def _shape(
-        self,
-        members: list[m.Individual],
-        statements: list[Statement],
-        rows: NDArray[np.intp],
-        role: Callable[[m.Individual], Hashable],
-    ) -> Hashable:
+        self, members: list[m.Individual], statements: list[Statement], role: Callable[[m.Individual], Hashable]
+    ) -> tuple[Hashable, Hashable]:
+        """What is certain of the members, and which uncertain facts they have, without their names."""
         scores, position = self._scores, {member: index for index, member in enumerate(members)}
 
         def nameless(item: object) -> Hashable:
@@ -147,21 +137,19 @@ class Partition:
                 return type(item), *map(nameless, msgspec.structs.astuple(item))
             return tuple(map(nameless, item)) if isinstance(item, tuple) else item
 
-        shape: list[Hashable] = [nameless(statement.axiom) for statement in statements]
+        certain: list[Hashable] = [nameless(statement.axiom) for statement in statements]
+        facts: list[Hashable] = []
         for member in members:
             span = self._spans.get(member, slice(0))
-            shape += role(member), type(member), self._patterns[span].tobytes()
+            certain += role(member), type(member)
+            facts.append(self._patterns[span].tobytes())
             if member in self._has_edges:
-                shape += (position[scores.individuals[end]] for end in scores.object[self._order[span]] if end >= 0)
-            shape += (nameless(self._uncertain[each].statement.axiom) for each in self._axioms.get(member, ()))
-        return tuple(shape)
+                facts += (position[scores.individuals[end]] for end in scores.object[self._order[span]] if end >= 0)
+            facts += (nameless(self._uncertain[each].statement.axiom) for each in self._axioms.get(member, ()))
+        return tuple(certain), tuple(facts)
 
-    def _part(self, statements: list[Statement], rows: NDArray[np.intp]) -> Part:
-        scores = self._scores
-        facts: list[m.Atom | UncertainAxiom] = []
-        families: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
-        for position, row in enumerate(rows.tolist()):
-            facts.append(scores.atom(row) if row < len(scores) else self._uncertain[row - len(scores)])
-            if row < len(scores) and scores.family[row] >= 0:
-                families[scores.subject[row], scores.family[row]].append(position)
-        return Part(statements, facts, list(families.values()))
+    def _with_facts(self, part: Part) -> Part:
+        scores, rows = self._scores, part.rows[0]
+        facts = [scores.atom(row) if row < len(scores) else self._uncertain[row - len(scores)] for row in rows.tolist()]
+        part.extend(facts, rows, scores)
+        return part

@@ -1,7 +1,7 @@
 """How probable is a statement: the weight of the permitted worlds that entail it, and of those consistent with it."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain
 
@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from baobab_owl.circuit.counts import Floats, log_counts
 from baobab_owl.inference.anytime import UNKNOWN, Estimate
-from baobab_owl.inference.bounds import CELLS
+from baobab_owl.inference.bounds import CELLS, Circuits
 from baobab_owl.inference.compiler import Goal
+from baobab_owl.inference.part import NEVER, Part, probabilities
 from baobab_owl.inference.refutations import rolled_up
 from baobab_owl.inference.results import Block, QueryResult, Row, ranged
-from baobab_owl.inference.workload import Finished, Job, Outcome, Schedule, Workload, in_turn, probabilities
+from baobab_owl.inference.workload import Finished, Job, Outcome, Schedule, Workload, in_turn
 from baobab_owl.owl import manchester
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase, circuit_weights
@@ -25,8 +26,8 @@ _NAMED = 5
 class Bounds:
     """One shape of part, compiled for some goals."""
 
-    def __init__(self, job: Job, finished: Finished) -> None:
-        self.circuits = finished.circuits
+    def __init__(self, job: Job, circuits: Circuits) -> None:
+        self.circuits = circuits
         self.rows = np.stack(job.part.rows)
         """(copies, facts): where each variable's probability is."""
         self._families = job.part.families
@@ -63,21 +64,36 @@ class Ranges:
 
 def _bounds(work: Workload, job: Job, outcome: Outcome) -> Bounds | Ranges:
     if isinstance(outcome, Finished):
-        return Bounds(job, outcome)
+        assert outcome.circuits
+        return Bounds(job, outcome.circuits)
     return Ranges(job, outcome, len(job.subjects) * len(work.classes) + len(job.others))
 
 
 @dataclass(eq=False)
-class _Table:
+class _Layout:
     """Which goal of a part is which row of the answer."""
 
-    bounds: Bounds | Ranges
     individuals: list[list[str]]
     """For each individual that is asked about, its name in each copy. Its goals are the classes, in order."""
     scored: list[dict[int, int]]
     """For each of those, class position -> fact position."""
     edges: list[int]
     """The positions of the facts that are scored property values. They are the last goals."""
+
+
+def _laid_out(
+    part: Part, asked: Set[m.Individual], columns: dict[m.ClassExpression, int], with_edges: bool
+) -> tuple[Job, _Layout]:
+    chosen = [position for position, each in enumerate(part.copies[0]) if each in asked]
+    scored: dict[m.Individual, dict[int, int]] = {part.copies[0][position]: {} for position in chosen}
+    edges: dict[int, Goal] = {}
+    for position, fact in enumerate(part.facts):
+        if isinstance(fact, m.ClassAssertion) and fact.individual in scored and fact.expression in columns:
+            scored[fact.individual][columns[fact.expression]] = position
+        elif isinstance(fact, m.ObjectPropertyAssertion) and fact.subject in scored and with_edges:
+            edges[position] = fact
+    names = [[each.iri for copy in part.copies if isinstance(each := copy[i], m.Entity)] for i in chosen]
+    return Job(part, list(scored), list(edges.values())), _Layout(names, list(scored.values()), list(edges))
 
 
 class Plan:
@@ -100,26 +116,20 @@ class Plan:
         self._labels = list(named)
         work = Workload(kb, list(named.values()), not classes, wanted="entailed" if entailed_only else "both")
         asked = set(individuals or kb.individuals)
-        column = {expression: position for position, expression in enumerate(work.classes)}
-        layouts = []
-        for part in work.compiler.parts(asked.__contains__):
-            chosen = [position for position, each in enumerate(part.copies[0]) if each in asked]
-            scored: dict[m.Individual, dict[int, int]] = {part.copies[0][position]: {} for position in chosen}
-            edges: dict[int, Goal] = {}
-            for position, fact in enumerate(part.facts):
-                if isinstance(fact, m.ClassAssertion) and fact.individual in scored and fact.expression in column:
-                    scored[fact.individual][column[fact.expression]] = position
-                elif isinstance(fact, m.ObjectPropertyAssertion) and fact.subject in scored and not classes:
-                    edges[position] = fact
-            names = [[each.iri for copy in part.copies if isinstance(each := copy[i], m.Entity)] for i in chosen]
-            work.jobs.append(Job(part, list(scored), list(edges.values())))
-            layouts.append((names, list(scored.values()), list(edges)))
-        outcomes = schedule(work)
-        self._tables = [
-            _Table(_bounds(work, job, outcome), *layout)
-            for job, outcome, layout in zip(work.jobs, outcomes, layouts, strict=True)
-        ]
-        self._remarks = _remarks(work, outcomes)
+        parts = list(work.compiler.parts(asked.__contains__, pad=True))
+        columns = {expression: position for position, expression in enumerate(work.classes)}
+        self._tables: list[tuple[Bounds | Ranges, _Layout]] = []
+        done: list[tuple[Job, Outcome]] = []
+        while parts:
+            layouts = dict(_laid_out(part, asked, columns, not classes) for part in parts)
+            work.jobs, parts = list(layouts), []
+            for job, outcome in zip(work.jobs, schedule(work), strict=True):
+                if isinstance(outcome, Finished) and outcome.circuits is None:
+                    parts += work.compiler.partition.parts(job.part.copies, asked.__contains__)
+                else:
+                    done.append((job, outcome))
+                    self._tables.append((_bounds(work, job, outcome), layouts[job]))
+        self._remarks = _remarks(kb, done)
         self.complete = self._remarks.complete
         """Whether every part has its circuit. If not, the plan answers for `kb` alone."""
         self._seconds = time.perf_counter() - started
@@ -136,7 +146,7 @@ class Plan:
         """The answer with only the rows of scored property values, and the class memberships apart from it."""
         started = time.perf_counter()
         weights = probabilities(kb)
-        result = _result(kb, sum(table.bounds.log_mass(weights) for table in self._tables), self._remarks)
+        result = _result(kb, sum(bounds.log_mass(weights) for bounds, _ in self._tables), self._remarks)
         if result.consistent:
             result.results = [row for row in self._edges(kb, weights) if row.reaches(at_least)]
         result.seconds, self._seconds = self._seconds + time.perf_counter() - started, 0.0
@@ -144,10 +154,10 @@ class Plan:
 
     def _edges(self, kb: KnowledgeBase, probabilities: Floats) -> Iterator[Row]:
         scores = kb.scores
-        for table in (table for table in self._tables if table.edges):
-            lower, upper, ranges = table.bounds.evaluate(probabilities)
-            for (copy, edge), row in np.ndenumerate(table.bounds.rows[:, table.edges]):
-                cell = copy, edge - len(table.edges)
+        for bounds, layout in (table for table in self._tables if table[1].edges):
+            lower, upper, ranges = bounds.evaluate(probabilities)
+            for (copy, edge), row in np.ndenumerate(bounds.rows[:, layout.edges]):
+                cell = copy, edge - len(layout.edges)
                 property, value = scores.predicates[scores.predicate[row]], scores.individuals[scores.object[row]]
                 found = Row(
                     individual=scores.individuals[scores.subject[row]].iri,
@@ -162,8 +172,8 @@ class Plan:
 
     def _blocks(self, probabilities: Floats, at_least: float) -> Iterator[Block]:
         width = len(self._labels)
-        for table in (table for table in self._tables if table.individuals and width):
-            bounds, goals = table.bounds, width * len(table.individuals) + len(table.edges)
+        for bounds, layout in (table for table in self._tables if table[1].individuals and width):
+            goals = width * len(layout.individuals) + len(layout.edges)
             left_out = np.zeros(goals, np.bool_)
             if isinstance(bounds, Bounds):
                 left_out = bounds.circuits.never_entailed()
@@ -172,13 +182,18 @@ class Plan:
             for start in range(0, len(bounds.rows), step := max(1, CELLS // goals)):
                 copies = slice(start, start + step)
                 lower, upper, ranges = bounds.evaluate(probabilities, copies)
-                for index, (names, scored) in enumerate(zip(table.individuals, table.scored, strict=True)):
+                for index, (names, scored) in enumerate(zip(layout.individuals, layout.scored, strict=True)):
                     columns = np.flatnonzero(~left_out[index * width : (index + 1) * width])
                     score = np.full((len(lower), width), np.nan)
-                    score[:, list(scored)] = probabilities[bounds.rows[copies][:, list(scored.values())]]
+                    rows = bounds.rows[copies][:, list(scored.values())]
+                    score[:, list(scored)] = np.where(rows == NEVER, np.nan, probabilities[rows])
                     labels, own = [self._labels[column] for column in columns], columns + index * width
-                    known = None if ranges is None else ranges[:, own]
-                    yield Block(names[copies], labels, lower[:, own], upper[:, own], score[:, columns], known)
+                    block = Block(names[copies], labels, lower[:, own], upper[:, own], score[:, columns])
+                    if ranges is None:
+                        np.copyto(block.upper, block.lower, where=block.score == block.score)  # not a rounding apart
+                    else:
+                        block.ranges = ranges[:, own]
+                    yield block
 
 
 def query(
@@ -201,7 +216,7 @@ def query_axiom(kb: KnowledgeBase, axioms: Sequence[m.Axiom], label: str, schedu
     work.jobs = [Job(part, [], goals) for part in work.compiler.parts()]
     (job,), (outcome,) = work.jobs, schedule(work)
     bounds, weights = _bounds(work, job, outcome), probabilities(kb)
-    result = _result(kb, bounds.log_mass(weights), _remarks(work, [outcome]))
+    result = _result(kb, bounds.log_mass(weights), _remarks(kb, [(job, outcome)]))
     if result.consistent:
         (lower,), (upper,), ranges = bounds.evaluate(weights)
         row = Row(axiom=label, lower=float(lower[0]), upper=float(upper[0]))
@@ -212,15 +227,15 @@ def query_axiom(kb: KnowledgeBase, axioms: Sequence[m.Axiom], label: str, schedu
     return result
 
 
-def _remarks(work: Workload, outcomes: Sequence[Outcome]) -> QueryResult:
+def _remarks(kb: KnowledgeBase, done: Sequence[tuple[Job, Outcome]]) -> QueryResult:
     """What holds of the answer whatever the probabilities are, provided that some world is permitted."""
-    finished = [outcome for outcome in outcomes if isinstance(outcome, Finished)]
+    finished = [outcome for _, outcome in done if isinstance(outcome, Finished)]
     inexact = list({cited.functional: cited for outcome in finished for cited in outcome.inexact}.values())
     notes = next((list(outcome.notes) for outcome in finished if outcome.notes), [])
-    left = [(job, found) for job, found in zip(work.jobs, outcomes, strict=True) if not isinstance(found, Finished)]
+    left = [(job, found) for job, found in done if not isinstance(found, Finished)]
     if left:
         members = [each for job, _ in left for copy in job.part.copies for each in copy]
-        names = ", ".join(manchester.render(each, work.kb.names) for each in members[:_NAMED])
+        names = ", ".join(manchester.render(each, kb.names) for each in members[:_NAMED])
         more = f" and {len(members) - _NAMED:,} more" if len(members) > _NAMED else ""
         notes.append(
             f"No circuit was finished within the budget for {names}{more}. Their rows give certified ranges instead."

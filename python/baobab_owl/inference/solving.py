@@ -17,7 +17,7 @@ from baobab_owl.circuit.project import Projection
 from baobab_owl.circuit.sdd import Diagrams, implies
 from baobab_owl.circuit.vtree import Layout
 from baobab_owl.inference.enumeration import possible_worlds
-from baobab_owl.inference.partition import Part
+from baobab_owl.inference.part import Part
 from baobab_owl.logic.abox import ABox
 from baobab_owl.logic.sat import TRUE
 from baobab_owl.logic.saturate import saturate
@@ -120,9 +120,8 @@ def by_projection(grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> Solve
     grounded = grounded.asking(wanted)
     ground, variables = grounded.abox.ground, grounded.variables
     report("Grounding")
-    asked = [*grounded.affirming, *grounded.denying]
-    ground.allow([*variables, *asked])
-    gaps = saturate(grounded.abox, unnamed)
+    affirming, gaps = _saturated(grounded, unnamed, wanted)
+    asked = [*affirming, *grounded.denying]
     unified = Unified(ground, variables)
     eliminator = Eliminator(
         unified.clauses, set(variables), map(unified.literal, asked), unified.counting, ground.terms_of
@@ -138,12 +137,25 @@ def by_projection(grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> Solve
         return projection.condition(literal)
 
     solved = Solved(diagrams, permitted, [], [], gaps, unified.clauses)
-    for done, (yes, no) in enumerate(zip(grounded.affirming, grounded.denying, strict=True)):
-        report("Compiling the questions", done, len(grounded.affirming))
+    for done, (yes, no) in enumerate(zip(affirming, grounded.denying, strict=True)):
+        report("Compiling the questions", done, len(affirming))
         solved.denying.append(doubt := condition(no))
         unwanted = wanted == "entailed" and (doubt.is_true() if grounded.part.is_large else implies(permitted, doubt))
         solved.affirming.append(diagrams.false if unwanted else condition(yes))
     return solved
+
+
+def _saturated(grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> tuple[list[int], list[Gap]]:
+    """Add the lemmas. Return the affirming literals that are wanted, and what the lemmas leave out."""
+    ground, affirming = grounded.abox.ground, grounded.affirming
+    ground.allow([*grounded.variables, *grounded.denying])
+    if wanted == "entailed":
+        gaps = saturate(grounded.abox, unnamed)
+        affirming = [-TRUE if ground.is_idle(-no) else yes for yes, no in zip(affirming, grounded.denying, strict=True)]
+        if all(yes <= TRUE or (yes in ground.keys and not ground.is_idle(yes)) for yes in affirming):
+            return affirming, gaps
+    ground.allow(affirming)
+    return affirming, saturate(grounded.abox, unnamed)
 
 
 def by_projection_within(seconds: float, grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> Solved | None:

@@ -17,7 +17,7 @@ from itertools import islice
 import msgspec
 
 from baobab_owl.circuit.worlds import models
-from baobab_owl.inference.partition import Part, individuals_in
+from baobab_owl.inference.part import Part, individuals_in
 from baobab_owl.inference.solving import Grounded, by_projection
 from baobab_owl.logic.abox import ABox
 from baobab_owl.logic.normalise import Name
@@ -53,6 +53,8 @@ def with_representatives(
     plain: Grounded, goals: Sequence[m.Atom], ground_of: Callable[[Part], Grounded], unnamed: Unnamed
 ) -> Grounded | None:
     """The part grounded anew with its largest set of counted twins replaced, or None if it has none that can be."""
+    if len(plain.part.copies[0]) <= FEWEST:
+        return None
     twins = max(_counted_twins(plain, goals), key=lambda each: len(each.members), default=None)
     if twins is None:
         return None

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baobab_owl.inference.anytime import Estimate, Narrowing
+from baobab_owl.inference.batches import compile_goals
 from baobab_owl.inference.bounds import Circuits
 from baobab_owl.inference.compiler import Compiler, Goal
-from baobab_owl.inference.partition import Part
+from baobab_owl.inference.part import Part, probabilities
 from baobab_owl.inference.results import Cited
 from baobab_owl.inference.solving import Wanted
 from baobab_owl.logic import assumptions
@@ -24,8 +25,6 @@ from baobab_owl.owl.knowledge import KnowledgeBase, Scores, UncertainAxiom
 from baobab_owl.progress import report
 
 STAGE = "Compiling the independent parts"
-MANY_FACTS = 64
-"""In a part with more, a scored atom gets no roots of its own: one backward pass gives all their posteriors."""
 _OPEN_CUBES = 100_000
 """Among all the copies that are searched."""
 _SEARCHED_COPIES = 64
@@ -44,7 +43,8 @@ class Job:
 
 @dataclass(eq=False)
 class Finished:
-    circuits: Circuits
+    circuits: Circuits | None
+    """None for a padded part whose copies are better compiled apart."""
     inexact: list[Cited]
     notes: list[str]
     seconds: float
@@ -82,11 +82,7 @@ class Workload:
     def compile(self, job: Job) -> Finished:
         compiler, started = self.compiler, time.perf_counter()
         compiler.notes = []
-        goals, facts = self.goals(job), job.part.facts
-        many = facts if len(facts) > MANY_FACTS else ()
-        numbers: dict[Goal, int] = {fact: i for i, fact in enumerate(many, 1) if isinstance(fact, m.Atom)}
-        solved = compiler.solve(job.part, [goal for goal in goals if goal not in numbers], wanted=self.wanted)
-        circuits = Circuits.of(solved, [numbers.get(goal, 0) for goal in goals], job.part.is_large)
+        circuits = compile_goals(compiler, job.part, self.goals(job), self.wanted)
         return Finished(circuits, compiler.inexact(), compiler.notes, time.perf_counter() - started)
 
     def content(self, job: Job) -> str:
@@ -150,11 +146,6 @@ def in_turn(work: Workload) -> list[Finished]:
     return outcomes
 
 
-def probabilities(kb: KnowledgeBase) -> NDArray[np.float64]:
-    """In the order that `Part.rows` refers to."""
-    return np.concatenate([kb.scores.probability, [axiom.probability for axiom in kb.uncertain]])
-
-
 def _content(part: Part) -> object:
     facts = [("if", fact.statement.axiom) if isinstance(fact, UncertainAxiom) else fact for fact in part.facts]
-    return part.copies[0], [statement.axiom for statement in part.statements], facts, part.families
+    return part.copies[0], [statement.axiom for statement in part.statements], facts, part.families, part.switched

@@ -123,11 +123,11 @@ class ABox:
         yes, no = self.affirming(atom), self.denying(atom)
         return yes if yes == -no and yes > TRUE else self.alias(yes, no)
 
-    def alias(self, yes: int, no: int) -> int:
-        """A new atom that implies `yes`, and whose negation implies `no`."""
+    def alias(self, yes: int, no: int, guard: int = TRUE) -> int:
+        """A new atom that implies `yes`, and whose negation implies `no`, wherever the guard holds."""
         variable = self.ground.helper(object(), *self.ground.terms_of(abs(yes)) or self.ground.terms_of(abs(no)))
-        self.ground.state([-variable, yes])
-        self.ground.state([variable, no])
+        self.ground.state([-guard, -variable, yes])
+        self.ground.state([-guard, variable, no])
         return variable
 
     def marks_met(self, probe: Ground) -> tuple[set[int], set[int]]:

@@ -147,6 +147,10 @@ class Ground:
                 self._allowed.add(literal)
                 self._waiting.append(literal)
 
+    def is_idle(self, literal: int) -> bool:
+        """Whether this is a mark or an edge that nothing has asked for so far."""
+        return literal in self.keys and literal not in self._done
+
     def close(self) -> None:
         """State every clause whose body is live. What is settled goes first and equality last, which spares most."""
         solver, trail = self.solver, self.solver.trail

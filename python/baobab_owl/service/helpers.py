@@ -79,7 +79,7 @@ class Helpers:
         if board.left() and not (board.anytime and (board.finished or any(self._estimates))):
             limit, option = ("time", "timeout") if time.monotonic() >= board.deadline else ("memory", "memory")
             raise OverBudget(f"stopped at the {limit} limit ({STAGE}). Raise --{option}, or {board.question.cheaper}")
-        board.attempt.complete = not board.left()
+        board.attempt.complete &= not board.left()
         return [board.finished.get(index) or estimates for index, estimates in enumerate(self._estimates)]
 
     def _oversee(self, threads: Executor) -> None:

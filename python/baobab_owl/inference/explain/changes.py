@@ -11,7 +11,7 @@ from baobab_owl.inference.explain.premises import Premise
 from baobab_owl.inference.explain.results import CitedPremise, MissingResult, Proposals, RepairsResult
 from baobab_owl.inference.explain.subsets import minimised, smallest_first
 from baobab_owl.inference.oracle import Oracle
-from baobab_owl.inference.partition import individuals_in
+from baobab_owl.inference.part import individuals_in
 from baobab_owl.inference.refutations import new_individual, rolled_up
 from baobab_owl.logic.abox import Assertion
 from baobab_owl.owl import model as m

@@ -13,7 +13,7 @@ from baobab_owl.inference.explain.answers import Why
 from baobab_owl.inference.explain.facts import Facts
 from baobab_owl.inference.explain.results import CitedPremise, Implicant, ImplicantsResult, Influence, InfluencesResult
 from baobab_owl.inference.explain.subsets import Clauses, minimised
-from baobab_owl.inference.partition import individuals_in
+from baobab_owl.inference.part import individuals_in
 from baobab_owl.progress import report
 
 RANKED = 5000

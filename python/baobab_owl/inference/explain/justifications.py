@@ -13,7 +13,7 @@ from baobab_owl.inference.explain.links import neighbours, reach
 from baobab_owl.inference.explain.premises import Premise, Premises
 from baobab_owl.inference.explain.results import Justification
 from baobab_owl.inference.explain.subsets import Unexplored, minimised
-from baobab_owl.inference.partition import individuals_in
+from baobab_owl.inference.part import individuals_in
 from baobab_owl.inference.results import Cited
 from baobab_owl.logic.abox import Assertion
 from baobab_owl.owl import model as m

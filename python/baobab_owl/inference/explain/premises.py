@@ -17,7 +17,7 @@ from baobab_owl.inference.compile import exactly_one
 from baobab_owl.inference.compiler import Compiler
 from baobab_owl.inference.explain.links import neighbours, reach
 from baobab_owl.inference.explain.results import CitedPremise, Kind
-from baobab_owl.inference.partition import individuals_in
+from baobab_owl.inference.part import individuals_in
 from baobab_owl.inference.results import Cited
 from baobab_owl.logic import assumptions
 from baobab_owl.logic.abox import Assertion
