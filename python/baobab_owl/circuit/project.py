@@ -26,6 +26,7 @@ Families = list[list[int]]
 Rank = Callable[[int], int]
 
 NO_HELPERS: Clause = frozenset()
+BITS = 8192
 
 
 class Projection:
@@ -50,6 +51,7 @@ class Projection:
         self._under: dict[int, SddNode] = {}
         self._cones: dict[int, tuple[int, int]] = {}
         self._bits: dict[int, int] = {}
+        self._most_bits = BITS
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 2 * (len(self._plain) + len(self._removed))))
 
     def _split(
@@ -91,6 +93,10 @@ class Projection:
 
     def condition(self, literal: int) -> SddNode:
         """What a permitted assignment must satisfy for the literal to be possible with it."""
+        if len(self._bits) > self._most_bits:  # Each bit set is as long as there are atoms, so start afresh.
+            self._bits, self._cones = {}, {}
+            self._cone(literal)
+            self._most_bits = BITS + 2 * len(self._bits)
         condition = self._under_literal(literal)
         return self._diagrams.forget(self._entangled & condition) if self._diagrams.has_hidden(condition) else condition
 
@@ -99,6 +105,8 @@ class Projection:
         diagrams = self._diagrams
         if literal in self._values:
             return self._values[literal]
+        if not self._demands(literal):
+            return diagrams.true
         if literal not in self._under:
             true, false = self._cone(literal)
             disputed = true & false

@@ -16,6 +16,8 @@ from baobab_owl.inference.part import NEVER, Part, probabilities
 from baobab_owl.inference.refutations import rolled_up
 from baobab_owl.inference.results import Block, QueryResult, Row, ranged
 from baobab_owl.inference.workload import Finished, Job, Outcome, Schedule, Workload, in_turn
+from baobab_owl.logic.abox import Assertion
+from baobab_owl.logic.modules import ModuleIndex
 from baobab_owl.owl import manchester
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase, circuit_weights
@@ -112,9 +114,11 @@ class Plan:
         started = time.perf_counter()
         self._keep_open_rows = bool(individuals or classes)
         self._entailed_only = entailed_only
-        named = classes or {name.iri: name for name in kb.ontology.entities(m.Class)}
+        named = classes or {name.iri: name for name in _classes(kb, entailed_only)}
         self._labels = list(named)
-        work = Workload(kb, list(named.values()), not classes, wanted="entailed" if entailed_only else "both")
+        work = Workload(
+            kb, list(named.values()), not (classes or entailed_only), wanted="entailed" if entailed_only else "both"
+        )
         asked = set(individuals or kb.individuals)
         parts = list(work.compiler.parts(asked.__contains__, pad=True))
         columns = {expression: position for position, expression in enumerate(work.classes)}
@@ -194,6 +198,19 @@ class Plan:
                     else:
                         block.ranges = ranges[:, own]
                     yield block
+
+
+def _classes(kb: KnowledgeBase, entailed_only: bool) -> list[m.Class]:
+    """A class outside the facts' ⊥-module can be empty in every permitted world, so no membership in it is entailed."""
+    classes = kb.ontology.entities(m.Class)
+    if not entailed_only:
+        return classes
+    stated = [each.axiom for each in kb.certain]
+    general = [axiom for axiom in stated if not isinstance(axiom, Assertion)]
+    facts = [axiom for axiom in stated if isinstance(axiom, Assertion)]
+    signature = m.signature([*facts, *kb.scores.predicates, *(each.statement.axiom for each in kb.uncertain)])
+    signature |= m.signature(general[position] for position in ModuleIndex(general).bottom(signature))
+    return [name for name in classes if name in signature]
 
 
 def query(

@@ -53,7 +53,7 @@ def with_representatives(
     plain: Grounded, goals: Sequence[m.Atom], ground_of: Callable[[Part], Grounded], unnamed: Unnamed
 ) -> Grounded | None:
     """The part grounded anew with its largest set of counted twins replaced, or None if it has none that can be."""
-    if len(plain.part.copies[0]) <= FEWEST:
+    if len(plain.part.copies[0]) <= FEWEST or not plain.abox.theory.all_but:
         return None
     twins = max(_counted_twins(plain, goals), key=lambda each: len(each.members), default=None)
     if twins is None:

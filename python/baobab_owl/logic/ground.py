@@ -8,7 +8,7 @@ is false in the smallest models.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 
 from baobab_owl.logic.sat import TRUE, Solver
 from baobab_owl.logic.theory import BOTTOM, TOP, WORLD, Clause, Theory, is_users
@@ -42,6 +42,8 @@ class Ground:
         """How many more clauses may say that terms which are perhaps equal are alike."""
         self.unmerged: list[int] = []
         """The equalities that were left without those clauses, since they would have been more."""
+        self.lazy = False
+        """Whether the atoms among which a clause offers a choice stay idle until they are woken."""
         self._searching = False
         self._loose: list[int] = []
         self._atoms: dict[Key, int] = {}
@@ -132,7 +134,8 @@ class Ground:
 
     def add(self, literals: Sequence[int]) -> None:
         """Add a clause whose negative literals come first."""
-        for literal in self.solver.add(literals):
+        clause = self.solver.add(literals)
+        for literal in () if self.lazy and clause and clause[-2] > 0 else clause:
             if literal > 0 and literal not in self._done:
                 self._waiting.append(literal)
 
@@ -146,6 +149,12 @@ class Ground:
             if literal > 0 and literal not in self._done:
                 self._allowed.add(literal)
                 self._waiting.append(literal)
+
+    def wake(self, atoms: Set[int]) -> bool:
+        """Prepare for these atoms to hold. Return whether any was idle."""
+        idle = (atoms - self._done) & self.keys.keys()
+        self.allow(sorted(idle))
+        return bool(idle)
 
     def is_idle(self, literal: int) -> bool:
         """Whether this is a mark or an edge that nothing has asked for so far."""

@@ -27,7 +27,8 @@ BOOLEANS = m.Literal("true", m.XSD + "boolean"), m.Literal("false", m.XSD + "boo
 def enforce_keys(abox: ABox, model: Model, data: DataValues, gaps: list[Gap]) -> bool:
     """Whether the model obeys every key. If not, a lemma now excludes it."""
     theory, ground = abox.theory, abox.ground
-    named = {term: each for term in ground.terms if isinstance(each := theory.individuals[term], m.NamedIndividual)}
+    terms = ground.terms if abox.clausifier.keys else ()
+    named = {term: each for term in terms if isinstance(each := theory.individuals[term], m.NamedIndividual)}
     lemmas = []
     new = {
         role: each

@@ -21,6 +21,9 @@ class Assignment(msgspec.Struct):
     """The atoms that hold, beside those that hold in every model."""
     used: set[int]
     """The inputs without which some clause would be false."""
+    clauses: int
+    settled: int
+    """How many clauses and settled literals there were."""
 
 
 class Core(msgspec.Struct):
@@ -131,12 +134,18 @@ class Solver:
         self._sent, self._sent_units = len(self.clauses), len(self.trail)
         return self._sat
 
-    def solve(self, assumptions: Sequence[int], holds: Callable[[int], bool] = bool) -> Assignment | Core:
-        """A small model, or a core. An input is true if it is assumed or `holds` says so; else a core may deny it."""
+    def solve(
+        self, assumptions: Sequence[int], holds: Callable[[int], bool] = bool, earlier: Assignment | None = None
+    ) -> Assignment | Core:
+        """A small model, or a core. An input is true if it is assumed or `holds` says so; else a core may deny it.
+
+        An `earlier` model under the same assumptions is extended to the clauses added since, where it can be.
+        """
         if self.contradictory or any(-literal in self.known for literal in assumptions):
             return self.core(assumptions) or Core([])
         lacking: set[int] = set()
-        found = self._chain(assumptions, holds, lacking, lambda atom: True)
+        found = earlier and self._chain(assumptions, holds, lacking, bool, earlier)
+        found = found or self._chain(assumptions, holds, lacking, bool)
         while found is None:
             if core := self.core([*assumptions, *(-atom for atom in lacking)]):
                 return core
@@ -148,7 +157,12 @@ class Solver:
         return lambda atom: atom in numbers and model[numbers[atom] - 1] > 0
 
     def _chain(
-        self, assumptions: Iterable[int], holds: Callable[[int], bool], lacking: set[int], may: Callable[[int], bool]
+        self,
+        assumptions: Iterable[int],
+        holds: Callable[[int], bool],
+        lacking: set[int],
+        may: Callable[[int], bool],
+        earlier: Assignment | None = None,
     ) -> Assignment | None:
         """Make true what the clauses ask for, choosing last and only among the atoms that `may` allows."""
         known, occurs, inputs = self.known, self.occurs, self.inputs
@@ -156,8 +170,16 @@ class Solver:
         barred = {-literal for literal in assumptions if literal < 0}
         if not true.isdisjoint(barred):
             return None
-        self._unconditional = [clause for clause in self._unconditional if known.isdisjoint(clause)]
-        fresh, choices, used = list(true), self._unconditional[::-1], set()
+        used: set[int] = set()
+        if earlier is None:
+            self._unconditional = [clause for clause in self._unconditional if known.isdisjoint(clause)]
+            fresh, choices = list(true), self._unconditional[::-1]
+        else:
+            settled = self.trail[earlier.settled :]
+            if any(-literal in earlier.true for literal in settled):
+                return None
+            true = earlier.true.difference(settled)
+            fresh, choices = [literal for literal in settled if literal > 0], self.clauses[earlier.clauses :][::-1]
         while fresh or choices:
             choosing = not fresh
             for clause in (choices.pop(),) if choosing else occurs.get(-fresh.pop(), ()):
@@ -185,4 +207,4 @@ class Solver:
                         fresh.append(options[0])
                     else:
                         choices.append(clause)
-        return Assignment(true, used)
+        return Assignment(true, used, len(self.clauses), len(self.trail))

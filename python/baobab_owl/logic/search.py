@@ -15,6 +15,8 @@ from baobab_owl.logic.unnamed import Failure, Surroundings, Unnamed
 from baobab_owl.progress import report
 
 CROWDED = "a nominal limits how many neighbours it has, and more unnamed individuals point to it than were tried"
+WIDEST = 16
+"""How many classes one term is tried in at once, while they do not exclude each other."""
 PATIENCE = 20
 """After a failure, this many terms in a row, and an eighth of all, may teach nothing before a model is dropped."""
 
@@ -27,6 +29,7 @@ class Model:
         self.true = true
         self._chosen: defaultdict[int, set[int]] = defaultdict(set)
         self._marks: dict[int, Set[int]] = {}
+        self._settled = len(ground.solver.trail)
         for atom in true:
             if key := ground.keys.get(atom):
                 for term, mark in ground.marks_of(key):
@@ -52,27 +55,49 @@ class Model:
         edges = self.ground.edges[term].get(role, {})
         return [other for other, atom in edges.items() if self.holds(atom) and other not in self._copies]
 
+    def unlike(self, earlier: "Model") -> set[int]:
+        """The terms whose marks, edges or neighbours may not be what they were in an earlier model."""
+        ground, theory = self.ground, self.ground.theory
+        atoms = ground.keys.keys() & {*(self.true ^ earlier.true), *ground.solver.trail[earlier._settled :]}
+        changed = {term for atom in atoms for term in ground.terms_of(atom)}
+        if WORLD in changed or len(changed) > len(self.terms) // 2:
+            return set(ground.live)
+        counted = {each.filler for table in (theory.at_least, theory.all_but) for each in table.values()}
+        facts = (fact for atom in atoms for fact in ground.marks_of(ground.keys[atom]))
+        fillers = {term for term, mark in facts if mark in counted or mark in theory.nominal_term}
+        edges = (edge for term in fillers for ends in ground.edges[term].values() for edge in ends.items())
+        return changed | {end for end, atom in edges if self.holds(atom)}
+
 
 class Search:
     def __init__(self, abox: ABox, unnamed: Unnamed) -> None:
         self.abox = abox
         self.ground = abox.ground
         self.ground.prepare_for_search()
+        self.ground.lazy = True
         self.unnamed = unnamed
         self.gaps: list[Gap] = []
         """Why one of the models found so far may not be a real one."""
+        self._last: Model | None = None
+        self._children: dict[int, list[Witness]] = {}
+        """The witnesses that completed each term in the last model."""
         self._suspects: set[int] = set()
+        """The terms that failed last."""
 
     def solve(self, assumptions: Sequence[int]) -> Model | Core:
         ground = self.ground
         ground.allow(assumptions)
+        earlier = None
         while True:
             for term in self.unnamed.probe.nominals:
                 ground.introduce(term)
             ground.close()
-            found = ground.solver.solve(assumptions)
+            found = ground.solver.solve(assumptions, earlier=earlier)
             if isinstance(found, Core):
                 return found
+            earlier = found
+            if ground.wake(found.true):
+                continue
             model = Model(ground, found.true)
             if ground.make_alike(model.holds):
                 continue
@@ -85,19 +110,21 @@ class Search:
         unnamed, ground = self.unnamed, self.ground
         terms = len(ground.live)
         unnamed.enter(model.marks)
-        unchecked = sorted(model.terms, key=lambda term: term not in self._suspects)
-        children: dict[int, list[Witness]] = {}
-        while unchecked:
-            if failures := self._failures(model, unchecked, children):
+        for term in model.unlike(self._last) if self._last else ():
+            self._children.pop(term, None)
+        self._last, children = model, self._children
+        unchecked = [term for term in model.terms if term not in children or not _are_alive(children[term])]
+        while True:
+            if failures := self._failures(model, sorted(unchecked, key=lambda term: term not in self._suspects)):
                 self._suspects = {failure.around.term for failure in failures}
                 for failure in failures:
                     unnamed.learn(failure)
                 return False
             unnamed.settle()
-            unchecked = [term for term, found in children.items() if not all(witness.alive for witness in found)]
-        return terms == len(ground.live.keys() | unnamed.probe.nominals)
+            if not (unchecked := [term for term in model.terms if not _are_alive(children[term])]):
+                return terms == len(ground.live.keys() | unnamed.probe.nominals)
 
-    def _failures(self, model: Model, terms: list[int], children: dict[int, list[Witness]]) -> list[Failure]:
+    def _failures(self, model: Model, terms: list[int]) -> list[Failure]:
         """Find each term's children, until enough has failed to make another model worth its cost."""
         theory = self.ground.theory
         failures: list[Failure] = []
@@ -108,7 +135,7 @@ class Search:
             around = Surroundings(self.ground, term, element, partial(model.neighbours, term), model.marks)
             found = self.unnamed.complete(around)
             if isinstance(found, list):
-                children[term] = found
+                self._children[term] = found
             elif not general.issuperset(found.clashes):
                 failures.append(found)
                 general.update(clash for clash in found.clashes if clash.is_general(theory))
@@ -129,6 +156,7 @@ class Search:
             found = self._quick_core(assumptions, batch) or self.solve([*assumptions, *batch])
             if isinstance(found, Model):
                 yield from ((literal, None) for literal in todo.take_satisfied(found))
+                todo.width = min(2 * todo.width, WIDEST)
                 batch.clear()
             elif len(culprits := [lit for lit in found.literals if lit in batch and lit not in assumed]) == 1:
                 del todo.literals[culprits[0]], batch[culprits[0]]
@@ -139,6 +167,7 @@ class Search:
                 yield from ((literal, found) for literal in todo.literals)
                 return
             else:
+                todo.width = max(1, todo.width // 2)
                 for culprit in culprits[1:]:
                     del batch[culprit]
             if not batch:
@@ -157,10 +186,15 @@ class Search:
         return self.ground.solver.core([*assumptions, *batch])
 
 
+def _are_alive(witnesses: list[Witness]) -> bool:
+    return not witnesses or all(witness.alive for witness in witnesses)
+
+
 class _Undecided:
     def __init__(self, ground: Ground, literals: Iterable[int]) -> None:
         self.literals = dict.fromkeys(literals)
         self.total = len(self.literals)
+        self.width = 1
         self._ground = ground
         self._negative = [literal for literal in self.literals if literal < 0]
         self._positive: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
@@ -186,11 +220,13 @@ class _Undecided:
         return self._take(-literal for literal in (TRUE, *settled))
 
     def batch(self) -> dict[int, None]:
-        """All the negative literals, which seldom exclude each other; or else one positive literal for each term."""
+        """All the negative literals, which seldom exclude each other; or else a few positive ones for each term."""
         self._negative = [literal for literal in self._negative if literal in self.literals]
         for terms, literals in list(self._positive.items()):
             while literals and literals[-1] not in self.literals:
                 literals.pop()
             if not literals:
                 del self._positive[terms]
-        return dict.fromkeys(self._negative or (literals[-1] for literals in self._positive.values()))
+        each = max(1, self.width // max(1, len(self._positive)))
+        last = (literal for literals in self._positive.values() for literal in literals[: -each - 1 : -1])
+        return dict.fromkeys(self._negative or filter(self.literals.__contains__, last))

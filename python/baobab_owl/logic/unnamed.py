@@ -8,6 +8,7 @@ bound on depth; the search ends because every failure excludes one of finitely m
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Set
+from itertools import chain
 
 import msgspec
 
@@ -80,6 +81,8 @@ class Unnamed:
             or any(self.constrains(*fact) for fact in gained)
             or any(mark not in self.marks(term) for term, mark in self._needed)
         ):
+            for witness in chain.from_iterable(self._witnesses.values()):
+                witness.alive = False
             self._witnesses, self._unchecked, self._needed, self.doubts, self._seen = {}, [], set(), set(), {}
             self.probe.outgrown = False
 
