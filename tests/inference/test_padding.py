@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from baobab_owl.inference import batches, padding, partition
+from baobab_owl.inference import batches, padding
 from baobab_owl.inference.compiler import Compiler
 from baobab_owl.inference.query import query
 from baobab_owl.owl import model as m
@@ -34,7 +34,7 @@ def padded_parts(kb):
 @pytest.mark.parametrize("seed", range(24))
 def test_one_shape_gives_the_bounds_of_many(seed, monkeypatch):
     kb = with_blanks(seed)
-    monkeypatch.setattr(partition, "FEWEST_SHAPES", 2)
+    monkeypatch.setattr(padding, "FEWEST_SHAPES", 2)
     monkeypatch.setattr(batches, "GRACE_SECONDS", 60)
     assert padded_parts(kb)
     found = query(kb)
@@ -46,10 +46,10 @@ def test_one_shape_gives_the_bounds_of_many(seed, monkeypatch):
 
 def test_copies_are_compiled_apart_when_together_is_slow(monkeypatch):
     lines = [f"SubClassOf(:C{i} :Top)" for i in range(10)] + [
-        f"score 0.{i} ClassAssertion(:C{i} :a{i})" for i in range(10)
+        f"score 0.{i}5 ClassAssertion(:C{i} :a{i})" for i in range(10)
     ]
     kb = parse("\n".join(lines)).knowledge_base()
     assert padded_parts(kb)
     monkeypatch.setattr(batches, "GRACE_SECONDS", -60)
     top = {row.individual[-1]: row.lower for row in query(kb).results if row.class_.endswith("Top")}
-    assert top == pytest.approx({str(i): i / 10 for i in range(10)})
+    assert top == pytest.approx({str(i): i / 10 + 0.05 for i in range(10)})

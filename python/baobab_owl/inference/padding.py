@@ -14,7 +14,7 @@ from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import Scores, UncertainAxiom
 from baobab_owl.owl.ontology import Statement
 
-FEWEST_SHAPES = 8
+FEWEST_SHAPES = 5
 MOST_FACTS = 100
 
 
@@ -34,18 +34,28 @@ class Padding:
         self._columns = np.concatenate([own, np.array(columns, np.int32)])
         """For each row, a number that it shares with the same fact about anyone else; -1 if it cannot be padded."""
 
-    def one_part(self, shapes: Sequence[Part]) -> Part | None:
-        """For lone individuals with the same statements and families. None if their facts are too unlike."""
+    def packed(self, shapes: Sequence[Part]) -> tuple[list[Part], list[Part]]:
+        """For lone individuals with the same statements and families: padded parts, and the shapes that are in none."""
+        packs: list[tuple[set[int], list[Part]]] = []
+        left = []
+        for shape in shapes:
+            columns = set(self._columns[shape.rows[0]].tolist())
+            if -1 in columns:
+                left.append(shape)
+            elif packs and len(packs[-1][0] | columns) <= MOST_FACTS:
+                packs[-1][0].update(columns)
+                packs[-1][1].append(shape)
+            else:
+                packs.append((columns, [shape]))
+        left += (shape for _, pack in packs if len(pack) < FEWEST_SHAPES for shape in pack)
+        return [self._padded(pack, sorted(used)) for used, pack in packs if len(pack) >= FEWEST_SHAPES], left
+
+    def _padded(self, shapes: list[Part], used: list[int]) -> Part:
         copies, rows = (
             [each for part in shapes for each in part.copies],
             [each for part in shapes for each in part.rows],
         )
         scores, every_row = self._scores, np.concatenate(rows)
-        if self._columns[every_row].min() < 0:
-            return None
-        used = np.flatnonzero(np.bincount(self._columns[every_row]))
-        if len(used) > MOST_FACTS:
-            return None
         table = np.full((len(copies), len(used)), NEVER)
         owners = np.repeat(np.arange(len(copies)), list(map(len, rows)))
         table[owners, np.searchsorted(used, self._columns[every_row])] = every_row

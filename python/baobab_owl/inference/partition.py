@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from baobab_owl.inference.padding import FEWEST_SHAPES, Padding
+from baobab_owl.inference.padding import Padding
 from baobab_owl.inference.part import Part, individuals_in
 from baobab_owl.logic.pairs import is_against_itself
 from baobab_owl.owl import model as m
@@ -93,8 +93,8 @@ class Partition:
             )
         parts: list[Part] = []
         for group in alike.values():
-            padded = self._padding.one_part(group) if len(group) >= FEWEST_SHAPES else None
-            parts += [padded] if padded else map(self._with_facts, group)
+            padded, left = self._padding.packed(group) if len(group) > 1 else ([], group)
+            parts += *padded, *map(self._with_facts, left)
         return parts
 
     @cached_property

@@ -195,6 +195,7 @@ class Plan:
                     block = Block(names[copies], labels, lower[:, own], upper[:, own], score[:, columns])
                     if ranges is None:
                         np.copyto(block.upper, block.lower, where=block.score == block.score)  # not a rounding apart
+                        block.skips_open = not self._keep_open_rows
                     else:
                         block.ranges = ranges[:, own]
                     yield block

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _ROWS_AT_ONCE = 20_000
+_ROUNDING = 1e-13
 
 
 class Cited(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -30,7 +31,7 @@ class Answer(msgspec.Struct, kw_only=True):
     seconds: float = 0.0
 
 
-class Row(msgspec.Struct, gc=False, omit_defaults=True, kw_only=True):
+class Row(msgspec.Struct, gc=False, omit_defaults=True, repr_omit_defaults=True, kw_only=True):
     """The bounds of one statement: a class membership, a scored property value or an axiom."""
 
     individual: str | None = None
@@ -70,11 +71,16 @@ class Block:
     """NaN where the atom is unscored."""
     ranges: NDArray[np.float64] | None = None
     """Only in a part that was over budget: lower_min, lower_max, upper_min and upper_max, along a third axis."""
+    skips_open: bool = False
+    """Whether `rows` leaves out the atoms with the bounds 0 and 1."""
 
     def rows(self, at_least: float = 0.0) -> Iterator[Row]:
         least = self.lower if self.ranges is None else self.ranges[..., 0]
+        shown = least >= at_least
+        if self.skips_open:
+            shown &= (self.lower > 0) | (self.upper < 1 - _ROUNDING)
         for start in range(0, len(least), step := 1 + _ROWS_AT_ONCE // (1 + len(self.classes))):
-            chosen, columns = np.nonzero(least[start : start + step] >= at_least)
+            chosen, columns = np.nonzero(shown[start : start + step])
             cells = chosen + start, columns
             score = self.score[cells]
             fields = (*cells, self.lower[cells], self.upper[cells], np.where(score == score, score, np.array(None)))

@@ -28,6 +28,8 @@ _DEFAULT_MEMORY_SHARE = 0.75
 _UNMEASURED_SECONDS = 0.5
 """Nothing fills the machine this soon, and a quick command is spared the measuring."""
 _UNREAD_MESSAGES = 8
+_DYING_SECONDS = 1.0
+"""A used worker that ends this soon, without a word, is taken to have been killed while it was idle."""
 
 
 class Crashed(BaobabError):
@@ -73,14 +75,25 @@ class Worker:
         if self._child and self._child.used and self._child.process.megabytes() > memory_limit(request) / 2:
             self.stop()  # what earlier requests left behind must not count against this one
         budget = _Budget(request)
-        child = self.start()
+        child, task = self.start(), tasks.Task(request, view, os.getcwd(), budget.start)
         finished = answered = False
+        doubted_until = budget.start + _DYING_SECONDS * child.used
         try:
-            child.send(tasks.Task(request, view, os.getcwd(), budget.start))
+            child.send(task)
             while not finished:
                 if cancel and cancel.is_set():
                     raise Cancelled("the work was cancelled")
-                match child.receive():
+                try:
+                    message = child.receive()
+                except Crashed:
+                    if time.monotonic() >= doubted_until:
+                        raise
+                    child, doubted_until = self.start(), 0
+                    child.send(task)
+                    continue
+                if message:
+                    doubted_until = 0
+                match message:
                     case ("progress", report):
                         budget.progress = report
                         if listener:
