@@ -1,6 +1,7 @@
 """Generated inputs for benchmarks.scale. Each is the same on every run."""
 
 import random
+from itertools import product
 
 from baobab_owl.owl import model as m
 from baobab_owl.owl import writing
@@ -20,12 +21,13 @@ def as_rdfxml(source, path):
     return path
 
 
-def wide_table(path, individuals, classes):
+def wide_table(path, individuals, classes, blanks=0.0):
     chance = random.Random(0)
     with path.open("w") as out:
         print("individual", *classes, sep=",", file=out)
         for row in range(individuals):
-            print(f"i{row}", *(chance.randrange(1, 1000) / 1000 for _ in classes), sep=",", file=out)
+            cells = ("" if blanks and chance.random() < blanks else chance.randrange(1, 1000) / 1000 for _ in classes)
+            print(f"i{row}", *cells, sep=",", file=out)
     return path
 
 
@@ -104,8 +106,8 @@ def taxonomy():
     return horn
 
 
-def pedigree(generations):
-    """One person's ancestors. Each parent is uncertain, and so is each person's own mutation."""
+def pedigree(generations, width):
+    """Each person has two of the three nearest of the generation before as parents. Every fact is uncertain."""
     horn = Horn(
         [
             "SubClassOf(:mutated :carrier)",
@@ -119,11 +121,14 @@ def pedigree(generations):
         ],
         ["carrier", "affected"],
     )
-    for person in range(1, 2**generations):
-        horn.fact("mutated", f"p{person}")
-        horn.fact("exposed", f"p{person}")
-        if person > 1:
-            horn.fact("parent", f"p{person // 2}", f"p{person}")
+    chance = random.Random(0)
+    for generation, place in product(range(generations), range(width)):
+        person = f"p{generation}x{place}"
+        horn.fact("mutated", person)
+        horn.fact("exposed", person)
+        near = range(max(place - 1, 0), min(place + 2, width))
+        for parent in chance.sample(near, 2) if generation else ():
+            horn.fact("parent", person, f"p{generation - 1}x{parent}")
     return horn
 
 

@@ -138,10 +138,12 @@ def problog(bench):
     def rows():
         for name, horn in {
             "Taxonomy, 200 individuals": inputs.taxonomy(),
-            "Pedigree, 63 people": inputs.pedigree(6),
-            "Pedigree, 255 people": inputs.pedigree(8),
+            "Pedigree, 40 people": inputs.pedigree(5, 8),
+            "Pedigree, 120 people": inputs.pedigree(6, 20),
+            "Pedigree, 300 people": inputs.pedigree(6, 50),
             "Transitive role, 37 edges": inputs.network(3, 8),
             "Transitive role, 80 edges": inputs.network(4, 12),
+            "Transitive role, 136 edges": inputs.network(4, 20),
         }.items():
             (program := bench.folder / "program.pl").write_text("\n".join(horn.program))
             theirs = bench.run(COMMAND.with_name("problog"), program)
@@ -163,17 +165,22 @@ def problog(bench):
 
 
 def individuals(bench):
-    """The 40 scored classes are asked for, and every row is written."""
+    """Every row is written."""
 
     def rows():
         for name, ending in (("pizza-2.0.0.owl", "Topping"), ("pato.obo", "")):
             classes = inputs.some_classes(SHARED / name, 40, ending)
-            asked = [word for each in classes for word in ("--class", each)]
-            tables = (inputs.wide_table(bench.folder / "wide.csv", count, classes) for count in (10_000, 100_000))
-            small, large = (bench.query(SHARED / name, "--scores", scores, *asked, keep=False) for scores in tables)
-            yield name, str(small), str(large), ratio(large, small), f"{large.megabytes:.0f}"
+            scored = [word for each in classes for word in ("--class", each)]
+            for case, asked, blanks in (
+                ("the 40 classes", scored, 0),
+                ("the 40 classes; a tenth of the cells blank", scored, 0.1),
+                ("`--at-least 0.5`", ["--at-least", "0.5"], 0),
+            ):
+                tables = (inputs.wide_table(bench.folder / "wide.csv", n, classes, blanks) for n in (10_000, 100_000))
+                small, large = (bench.query(SHARED / name, "--scores", each, *asked, keep=False) for each in tables)
+                yield name, case, str(small), str(large), ratio(large, small), f"{large.megabytes:.0f}"
 
-    table(["Ontology", "10,000, s", "100,000, s", "Ratio", "100,000, MB"], rows())
+    table(["Ontology", "Asked", "10,000, s", "100,000, s", "Ratio", "100,000, MB"], rows())
 
 
 def linked(bench):

@@ -6,7 +6,7 @@ from pathlib import Path
 import baobab_owl
 
 PACKAGE = Path(baobab_owl.__file__).parent
-BASICS = ["errors", "words", "progress", "files", "cache"]
+BASICS = ["errors", "words", "progress", "files", "machine", "cache"]
 FLOW = [*BASICS, "owl", "logic", "circuit", "inference", "nn", "experiments", "service", "api", "cli"]
 ENTRIES = {"__init__", "__main__"}
 FRONT_DOORS = {"nn/layer.py": {"service", "api"}}

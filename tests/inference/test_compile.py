@@ -7,11 +7,13 @@ from baobab_owl.inference.compile import compile_atoms
 from baobab_owl.inference.query import query
 from baobab_owl.owl import model as m
 from baobab_owl.owl.assemble import knowledge_base
+from baobab_owl.owl.knowledge import Scores
 from baobab_owl.owl.loading import Text, load
 from baobab_owl.owl.tables import Rows
 from owl_examples import T, ofn
 from pysat.solvers import Minisat22
 from pysdd.sdd import SddManager, Vtree
+from reference.generator import generate
 
 
 def hub(axioms, fillers, **options):
@@ -170,3 +172,16 @@ def test_the_cnf_has_exactly_one_class_of_a_family(tmp_path):
     lines = (tmp_path / "theory.cnf").read_text().splitlines()[2:]
     solver = Minisat22([list(map(int, line.split()[:-1])) for line in lines])
     assert sorted(map(tuple, solver.enum_models())) == [(-1, -2, 3), (-1, 2, -3), (1, -2, -3)]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_sifting_finds_the_worlds_of_one_individual(seed, monkeypatch):
+    kb = generate(seed, logic=["shiq", "sroiq"][seed % 2], style="deep").knowledge_base()
+    kb = kb.with_(scores=Scores())
+    chosen = atoms.choose(kb, "classes", kb.individuals[:1])
+    expected = compile_atoms(kb, chosen).result
+    monkeypatch.setattr(compiler, "FEW_FACTS", -1)
+    monkeypatch.setattr(compiler, "LISTABLE", 1)
+    monkeypatch.setattr(compiler, "SECONDS_PER_FACT", -1)
+    found = compile_atoms(kb, chosen).result
+    assert (found.models, found.exact) == (expected.models, expected.exact)

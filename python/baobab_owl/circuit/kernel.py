@@ -27,6 +27,7 @@ from numpy.typing import NDArray
 
 from baobab_owl.circuit.flat import FALSE, TRUE, Circuit
 from baobab_owl.circuit.lanes import exp2, inverse, larger, magnitude, power, rounded, table
+from baobab_owl.machine import cores
 
 Floats = NDArray[np.float64]
 
@@ -80,7 +81,7 @@ def sweep(
     arrays = circuit.starts, circuit.primes, circuit.subs, circuit.roots
     blocks = -(-batch // lanes)
     work = circuit.size + circuit.leaves
-    workers = min(blocks, threads or _cores(), batch * work // _THREAD_WORK, _SCRATCH // work) or 1
+    workers = min(blocks, threads or cores(), batch * work // _THREAD_WORK, _SCRATCH // work) or 1
 
     def run(worker: int) -> None:
         first, last = blocks * worker // workers * lanes, min(batch, blocks * (worker + 1) // workers * lanes)
@@ -91,10 +92,6 @@ def sweep(
     for other in others:
         other.result()
     return result
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache

@@ -20,7 +20,7 @@ def choose(
     classes: Sequence[m.Class] | None = None,
 ) -> list[m.Atom]:
     """The scored atoms; "classes" adds each class of each individual, and "all" each property of each pair too."""
-    atoms = dict.fromkeys(map(kb.scores.atom, range(len(kb.scores))))
+    atoms = dict.fromkeys(kb.scores.by_atom())
     subjects = individuals or kb.individuals or [FRESH]
     if which != "scored":
         names = classes or kb.ontology.entities(m.Class)
@@ -59,7 +59,7 @@ def family_numbers(scores: Scores) -> dict[m.Atom, int]:
 def with_default_prior(kb: KnowledgeBase, atoms: Sequence[m.Atom], prior: float) -> KnowledgeBase:
     """The knowledge base with this score on each of the atoms that has none."""
     old = kb.scores
-    scored = dict(zip(map(old.atom, range(len(old))), old.probability.tolist(), strict=True))
+    scored = old.by_atom()
     scored |= {atom: prior for atom in atoms if atom not in scored}
     scores = as_scores(list(scored), list(scored.values()), family_numbers(old))
     scores.locate = lambda row: old.locate(row) if row < len(old) else None

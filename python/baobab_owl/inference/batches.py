@@ -16,7 +16,7 @@ from baobab_owl.owl import model as m
 from baobab_owl.progress import report
 
 MANY_FACTS = 64
-"""In a part with more, a scored atom gets no roots of its own: one backward pass gives all their posteriors."""
+"""In a part with more, or a single copy that cannot be listed, one backward pass gives the scored atoms' bounds."""
 FEW_GOALS = 16
 GRACE_SECONDS = 0.3
 SECONDS_PER_GOAL = 5e-4
@@ -27,7 +27,8 @@ SECONDS_PER_COPY = 1e-4
 
 def compile_goals(compiler: Compiler, part: Part, goals: Sequence[Goal], wanted: Wanted) -> Circuits | None:
     """None for a padded part that is not exact, or that takes as long as its copies would apart."""
-    many = part.facts if len(part.facts) > MANY_FACTS and not part.padded else ()
+    backward = len(part.facts) > MANY_FACTS or (len(part.copies) == 1 and not compiler.can_list(part))
+    many = part.facts if backward and not part.padded else ()
     numbers: dict[Goal, int] = {fact: i for i, fact in enumerate(many, 1) if isinstance(fact, m.Atom)}
     started = time.process_time()
     deadline = started + GRACE_SECONDS + len(part.copies) * (len(goals) + len(part.facts)) * SECONDS_PER_COPY
@@ -43,7 +44,7 @@ def compile_goals(compiler: Compiler, part: Part, goals: Sequence[Goal], wanted:
         )
         return Circuits.of(solved, [numbers.get(goal, 0) for goal in batch], part.is_large) if solved else None
 
-    if len(part.copies[0]) > 1 or compiler.can_list(part) or len(set(goals).difference(part.facts)) <= FEW_GOALS:
+    if not part.is_lone or compiler.can_list(part) or len(set(goals).difference(part.facts)) <= FEW_GOALS:
         return attempt(goals)
     if attempt([], math.inf) is None:
         return attempt(goals)

@@ -91,13 +91,11 @@ def _certainties(kb: KnowledgeBase) -> KnowledgeBase:
     sure = [each.statement for each in kb.uncertain if each.probability == 1]
     for row in np.flatnonzero((scores.probability == 0) | (scores.probability == 1)).tolist():
         atom = scores.atom(row)
-        if isinstance(atom, m.ClassAssertion):
-            denial: m.Axiom = m.ClassAssertion(m.ObjectComplementOf(atom.expression), atom.individual)
-        else:
-            denial = m.NegativeObjectPropertyAssertion(atom.property, atom.subject, atom.object)
-        sure.append(Statement(atom if scores.probability[row] else denial, (), scores.locate(row)))
-    filled = np.unique(np.stack([scores.subject, scores.family], axis=1)[scores.family >= 0], axis=0)
-    for subject, family in filled.tolist():
+        sure.append(Statement(atom if scores.probability[row] else m.negation(atom), (), scores.locate(row)))
+    filled = scores.family >= 0
+    for subject, family in sorted(
+        set(zip(scores.subject[filled].tolist(), scores.family[filled].tolist(), strict=True))
+    ):
         sure += exactly_one(kb.families[family], scores.individuals[subject])
     opened = changed(kb.assumptions, closed=(), closed_domain=False, unique_names=assumptions.has_unique_names(kb))
     return replace(kb, certain=[*kb.certain, *assumptions.closures(kb), *sure], uncertain=[], assumptions=opened)

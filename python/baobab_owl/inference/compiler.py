@@ -17,8 +17,11 @@ from baobab_owl.inference.solving import (
     Wanted,
     by_either,
     by_enumeration,
-    by_projection_within,
+    by_projection,
+    by_sifting,
     count_worlds,
+    within,
+    without_gaps,
 )
 from baobab_owl.inference.twins import with_representatives
 from baobab_owl.logic import assumptions
@@ -43,6 +46,7 @@ SMALL_BASE = 50
 """Parts are compiled apart from the nominals, each with its own copy of them, only if that copy is this small."""
 COPIES = 8
 """Parts without uncertain facts are compiled apart from the nominals if each shape has about this many copies."""
+SECONDS_PER_FACT = 1e-3
 
 Claim = tuple[m.Axiom, ...]
 Goal = m.Atom | Claim
@@ -193,6 +197,8 @@ class Compiler:
             grounded = with_representatives(plain, atoms, self.ground, self.unnamed) or plain
         if listing:
             solved = by_enumeration(grounded, self.unnamed, wanted)
+        elif part.is_lone and not (goals or clauses or self.can_list(part)):
+            solved = self._lone_worlds(grounded)
         else:
             solved = by_either(grounded, self.unnamed, wanted, 0 if clauses else LISTABLE)
         patience = 1 + time.process_time() - started
@@ -207,13 +213,24 @@ class Compiler:
         self._note_unique_names(plain.abox)
         return solved
 
+    def _lone_worlds(self, grounded: Grounded) -> Solved:
+        """The classes of one individual often exclude each other, and leave few worlds however many they are."""
+        project = partial(by_projection, grounded, self.unnamed, "both")
+        solved = within(1 + len(grounded.variables) * SECONDS_PER_FACT, project)
+        if solved is None and LISTABLE:
+            anew = self.ground(grounded.part)
+            if sifted := by_sifting(anew, self.unnamed):
+                self._note_marks(anew.abox)
+                return sifted
+        return without_gaps(solved or project(), grounded, self.unnamed, "both", LISTABLE)
+
     def can_list(self, part: Part) -> bool:
         return not part.padded and count_worlds(part) <= LISTABLE
 
     def project(self, part: Part, goals: Sequence[Goal], wanted: Wanted, seconds: float) -> Solved | None:
         """None unless projection alone is exact and in time."""
         grounded = self.ground(part, goals)
-        solved = by_projection_within(seconds, grounded, self.unnamed, wanted)
+        solved = within(seconds, partial(by_projection, grounded, self.unnamed, wanted))
         if solved is None or solved.gaps:
             return None
         self._note_marks(grounded.abox)
@@ -235,7 +252,7 @@ class Compiler:
         if self._unique_names or len(members) < 2 or any(gap.reason != TOO_ALIKE for gap in solved.gaps):
             return False
         different = replace(part, statements=[*part.statements, Statement(m.DifferentIndividuals(members))])
-        fewest = by_projection_within(seconds, self.ground(different, goals), self.unnamed, wanted)
+        fewest = within(seconds, partial(by_projection, self.ground(different, goals), self.unnamed, wanted))
         return fewest is not None and not fewest.gaps and fewest.model_counts() == solved.model_counts()
 
     def _note_unique_names(self, abox: ABox) -> None:

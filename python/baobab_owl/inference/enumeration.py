@@ -25,7 +25,8 @@ def possible_worlds(
             report("Deciding the worlds one by one")
             world = _pick(diagrams, undecided[target])
             point = diagrams.all_of(map(diagrams.literal, world))
-            alike = diagrams.all_of(diagrams.literal(literal) for literal in world if literal not in switches)
+            needed = (diagrams.literal(literal) for literal in world if literal not in switches)
+            alike = diagrams.all_of(needed) if switches else point
             assumed = [literal for literal in world if -literal not in switches]
             asked = [literal for literal, rest in undecided.items() if not (rest & point).is_false()]
             for literal, core in search.decide(assumed, asked):

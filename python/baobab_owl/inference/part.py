@@ -36,6 +36,12 @@ class Part:
     def is_large(self) -> bool:
         return len(self.copies[0]) > MANY_INDIVIDUALS
 
+    @property
+    def is_lone(self) -> bool:
+        """Whether its uncertain facts are about one individual, and few others are linked to it."""
+        axioms = (fact.statement.axiom if isinstance(fact, UncertainAxiom) else fact for fact in self.facts)
+        return not self.is_large and len({each for axiom in axioms for each in individuals_in(axiom)}) == 1
+
     def extend(self, facts: Sequence[m.Atom | UncertainAxiom], rows: NDArray[np.intp], scores: Scores) -> None:
         """Add facts, and the families of their rows."""
         families: defaultdict[tuple[object, int], list[int]] = defaultdict(list)

@@ -6,7 +6,9 @@ over where the worlds are few, and where they can be listed and projection is sl
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 from pysdd.sdd import SddNode
@@ -33,6 +35,8 @@ Wanted = Literal["both", "entailed", "possible"]
 
 SECONDS_PER_DECISION = 2e-5
 """Roughly what enumeration takes for one goal in one world."""
+SIFTABLE = 1 << 20
+SIFTING_SECONDS = 12.0
 
 
 @dataclass(eq=False)
@@ -118,9 +122,12 @@ def by_enumeration(grounded: Grounded, unnamed: Unnamed, wanted: Wanted, known: 
 
 def by_projection(grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> Solved:
     grounded = grounded.asking(wanted)
-    ground, variables = grounded.abox.ground, grounded.variables
     report("Grounding")
-    affirming, gaps = _saturated(grounded, unnamed, wanted)
+    return _projected(grounded, *_saturated(grounded, unnamed, wanted), wanted)
+
+
+def _projected(grounded: Grounded, affirming: list[int], gaps: list[Gap], wanted: Wanted) -> Solved:
+    ground, variables = grounded.abox.ground, grounded.variables
     asked = [*affirming, *grounded.denying]
     unified = Unified(ground, variables)
     eliminator = Eliminator(
@@ -158,7 +165,8 @@ def _saturated(grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> tuple[li
     return affirming, saturate(grounded.abox, unnamed)
 
 
-def by_projection_within(seconds: float, grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> Solved | None:
+def within(seconds: float, route: Callable[[], Solved]) -> Solved | None:
+    """None if the route is still reporting progress after this much processor time."""
     deadline = time.process_time() + seconds
 
     def watch(progress: Progress) -> None:
@@ -167,7 +175,7 @@ def by_projection_within(seconds: float, grounded: Grounded, unnamed: Unnamed, w
 
     try:
         with also_listening(watch):
-            return by_projection(grounded, unnamed, wanted)
+            return route()
     except _TooSlow:
         return None
 
@@ -176,10 +184,27 @@ def by_either(grounded: Grounded, unnamed: Unnamed, wanted: Wanted, listable: in
     """Project, and enumerate instead if no more than `listable` worlds are to be decided and that is better."""
     worlds = count_worlds(grounded.part)
     patience = 0.3 + worlds * (len(grounded.affirming) + 30) * SECONDS_PER_DECISION if worlds <= listable else math.inf
-    if (solved := by_projection_within(patience, grounded, unnamed, wanted)) is None:
+    if (solved := within(patience, partial(by_projection, grounded, unnamed, wanted))) is None:
         return by_enumeration(grounded, unnamed, wanted)
+    return without_gaps(solved, grounded, unnamed, wanted, listable)
+
+
+def without_gaps(solved: Solved, grounded: Grounded, unnamed: Unnamed, wanted: Wanted, listable: int) -> Solved:
+    """Check the projected worlds one by one, if they may be too many and are few enough."""
     # A world with more uncertain axioms speaks for those with fewer, so the axioms do not count against the limit.
     limit = listable << min(len(grounded.switches), 30)
     if solved.gaps and solved.diagrams.count_at_most(solved.permitted, limit):
         return by_enumeration(grounded, unnamed, wanted, solved)
     return solved
+
+
+def by_sifting(grounded: Grounded, unnamed: Unnamed) -> Solved | None:
+    """Without goals: enumerate the worlds that the clauses permit without lemmas or equality, if that ends soon."""
+    ground = grounded.abox.ground
+    ground.allow(grounded.variables)
+    ground.merging = 0
+    ground.close()
+    rough = _projected(grounded, [], [], "both")
+    if not rough.diagrams.count_at_most(rough.permitted, SIFTABLE):
+        return None
+    return within(SIFTING_SECONDS, partial(by_enumeration, grounded, unnamed, "both", rough))

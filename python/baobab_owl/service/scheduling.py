@@ -6,12 +6,12 @@ Careful work, and work that is long enough to share among the cores, goes to hel
 """
 
 import math
-import os
 import pickle
 import time
 
 from baobab_owl import cache
 from baobab_owl.inference.workload import STAGE, Finished, Outcome, Workload
+from baobab_owl.machine import cores
 from baobab_owl.progress import report
 from baobab_owl.service.requests import Question
 from baobab_owl.service.workspace import Attempt
@@ -47,7 +47,7 @@ class Board:
         limit = question.timeout if question.timeout and (anytime or attempt.executor) else math.inf
         self.trial = max(limit * _TRIAL_SHARE, _HELPER_START_SECONDS) if limit > _SHORTEST_SHARED_SECONDS else math.inf
         self.deadline = attempt.started + limit * (1 - _WRITING_SHARE) - _WRITING_SECONDS
-        self.cores = 1 if question.memory else min(_cores(), _MOST_HELPERS)
+        self.cores = 1 if question.memory else min(cores(), _MOST_HELPERS)
         self._keys = [cache.key("part", work.content(job)) for job in work.jobs] if question.cache else []
         entries = enumerate(map(cache.get, self._keys))
         self.finished: dict[int, Finished] = {index: pickle.loads(entry) for index, entry in entries if entry}
@@ -80,7 +80,3 @@ class Board:
             report(STAGE, len(self.finished), len(work.jobs))
             self.keep(index, work.compile(work.jobs[index]))
         self.attempt.on_trial(None)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -11,6 +11,7 @@ from baobab_owl.circuit.worlds import Worlds, ranked
 from baobab_owl.inference.compiler import Compiler, Goal
 from baobab_owl.inference.explain.premises import Premise, scored
 from baobab_owl.inference.explain.subsets import Clauses
+from baobab_owl.inference.part import probabilities
 from baobab_owl.inference.refutations import rolled_up
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase, UncertainAxiom, circuit_weights
@@ -37,7 +38,7 @@ class Facts:
         self.inexact, self.notes = compiler.inexact(), compiler.notes
         self.families = part.families
         self._scores, self._facts, self._rows = kb.scores, part.facts, part.rows[0]
-        self.scores: Floats = np.append(kb.scores.probability, [each.probability for each in kb.uncertain])[self._rows]
+        self.scores: Floats = probabilities(kb)[self._rows]
         self._numbers = {_key(fact): number for number, fact in enumerate(part.facts, 1)}
 
     def premise(self, literal: int) -> Premise:
