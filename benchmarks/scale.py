@@ -17,6 +17,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -119,17 +120,21 @@ def hermit(bench):
 
 def family(bench):
     """HermiT cannot reason with the whole, so it is asked whether a type follows from the type's justification."""
-    run, confirmed = bench.query(SHARED / "fhkb.owl", "--at-least", "1"), 0
+    path = SHARED / "fhkb.owl"
+    run, verdicts = bench.query(path, "--at-least", "1"), []
     answer = json.loads(run.output or '{"results": [], "exact": false}')
-    sample = random.Random(0).sample(answer["results"], min(10, len(answer["results"])))
+    sample = random.Random(0).sample(answer["results"], min(20, len(answer["results"])))
     with HermiT() as judge:
         for row in sample:
-            why = baobab_owl.explain(SHARED / "fhkb.owl", individuals=row["individual"], classes=row["class"], limit=1)
-            premises = functional.parse("\n".join(premise.functional for premise in why.details[0].axioms))
             denial = m.ClassAssertion(m.ObjectComplementOf(m.Class(row["class"])), m.NamedIndividual(row["individual"]))
-            confirmed += not judge.consistent([*(each.axiom for each in premises.statements), denial])
-    row = "fhkb.owl", str(run), f"{len(answer['results']):,}", str(answer["exact"]), f"{confirmed} of {len(sample)}"
-    table(["Ontology", "Baobab, s", "Types", "Exact", "HermiT confirms"], [row])
+            with suppress(baobab_owl.OverBudget):
+                why = baobab_owl.explain(path, individuals=row["individual"], classes=row["class"], limit=1, timeout=20)
+                for justification in why.details:
+                    premises = functional.parse("\n".join(premise.functional for premise in justification.axioms))
+                    verdicts.append(not judge.consistent([*(each.axiom for each in premises.statements), denial]))
+    counts = (f"{count:,}" for count in (len(answer["results"]), len(sample), len(verdicts), sum(verdicts)))
+    header = ["Baobab, s", "MB", "Exact", "Types", "Sampled", "Justified in 20 s", "Confirmed by HermiT"]
+    table(header, [(str(run), f"{run.megabytes:.0f}", str(answer["exact"]), *counts)])
 
 
 def problog(bench):

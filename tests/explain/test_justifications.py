@@ -227,3 +227,20 @@ def test_rows_that_share_only_a_nominal_are_left_out_of_a_large_table():
     result = explained("\n".join(lines), "ClassAssertion(:B :p7)")
     assert [each.probability for each in result.details] == [pytest.approx(0.3)]
     assert not result.complete and "left out" in result.notes[-1]
+
+
+def test_near_justifications_and_those_without_chains_come_first_and_none_twice(monkeypatch):
+    lines = [f"ObjectPropertyAssertion(:next :i{i} :i{i + 1})" for i in range(40)]
+    lines += (
+        "SubObjectPropertyOf(ObjectPropertyChain(:next :next) :far)",
+        "ObjectPropertyDomain(:far :Start)",
+        "SubClassOf(ObjectSomeValuesFrom(:next ObjectSomeValuesFrom(:next ObjectSomeValuesFrom(:next :End))) :Start)",
+        "EquivalentClasses(:Unused ObjectSomeValuesFrom(:next :Start))",
+        "ClassAssertion(:End :i3)",
+    )
+    premises = Premises(cases.parse("\n".join(lines)).knowledge_base())
+    statement = [cases.parse_axiom("ClassAssertion(:Start :i0)")]
+    assert not any(isinstance(each.axiom, m.EquivalentClasses) for each in premises.relevant(statement))
+    assert [len(each.axioms) for each in justifications.Justifications(premises, statement)] == [4, 5]
+    monkeypatch.setattr(justifications, "MANY_CHAINS", 0)
+    assert [len(each.axioms) for each in justifications.Justifications(premises, statement)] == [5, 4]

@@ -1,8 +1,12 @@
 """The ways to compile a large input give the bounds that those for a small one give."""
 
+from itertools import product
+
 import pytest
+from baobab_owl.circuit import vtree
 from baobab_owl.inference import batches, compiler, part
-from baobab_owl.inference.query import query
+from baobab_owl.inference.query import Plan, query
+from baobab_owl.inference.workload import in_turn
 from reference.cases import parse
 from reference.generator import generate
 from scale_examples import assert_same_bounds
@@ -61,3 +65,21 @@ def test_only_what_is_forced_is_certain():
     lines += "score 0.5 ClassAssertion(:Top :a)", "score 0.5 ClassAssertion(:Told :a)", "ClassAssertion(:Told :a)"
     rows = query(parse("\n".join(lines)).knowledge_base(), at_least=1).results
     assert [row.class_[-4:] for row in rows] == ["Told"]
+
+
+def test_a_band_of_individuals_is_read_from_end_to_end(monkeypatch):
+    lines = ["SubClassOf(ObjectSomeValuesFrom(:r :Wet) :Wet)", "ClassAssertion(:Wet :n3x9)"]
+    for row, column in product(range(4), range(10)):
+        ends = (f":n{y}x{x}" for y, x in ((row + 1, column), (row, column + 1)) if y < 4 and x < 10)
+        lines += (f"uncertain 0.7 ObjectPropertyAssertion(:r :n{row}x{column} {end})" for end in ends)
+    kb, sizes = parse("\n".join(lines)).knowledge_base(), []
+
+    def measuring(work):
+        outcomes = in_turn(work)
+        sizes.append(outcomes[0].circuits.circuit.size)
+        return outcomes
+
+    swept = Plan(kb, schedule=measuring).evaluate(kb)
+    monkeypatch.setattr(vtree, "SWEPT", 0)
+    assert_same_bounds(swept, Plan(kb, schedule=measuring).evaluate(kb))
+    assert 4 * sizes[0] < sizes[1]

@@ -11,9 +11,13 @@ from functools import cache
 
 Shape = int | tuple["Shape", "Shape"]
 """A variable, or a left and a right subtree."""
+Order = list[tuple[int, set[int]]]
+"""Nodes as they are eliminated, each with its neighbours at that time."""
 
 LINEAR = 64
 """Up to this many siblings are read one after another, which suits counting them; more are halved."""
+SWEPT = 500
+"""Up to this many individuals may be read one after another, where their links form a narrow band."""
 CLIQUE = 40
 """A clause links its atoms pairwise up to this length, and beyond it each to the first."""
 
@@ -40,7 +44,9 @@ class Layout:
         for involved in wide:
             # Such a clause is a hub's, and linking its neighbours to each other would hide that.
             _link(links, sorted(involved, key=lambda owner: -len(links[owner])), 0)
-        self._order = _elimination(dict(sorted(links.items())), _median)
+        self._order = _elimination({owner: set(near) for owner, near in sorted(links.items())}, _median)
+        if len(links) <= SWEPT and _width(self._order) > 2:
+            self._order = _sweep(links, _width(self._order)) or self._order
         self._position = {owner: index for index, (owner, _) in enumerate(self._order)}
         self._leaves = {owner for owner, near in self._order if near}.difference(*(near for _, near in self._order))
 
@@ -90,10 +96,8 @@ def _median(degrees: Iterable[int]) -> int:
     return ordered[(len(ordered) - 1) // 2]
 
 
-def _elimination(
-    graph: dict[int, set[int]], degree: Callable[[Iterable[int]], int] = min
-) -> list[tuple[int, set[int]]]:
-    """The nodes in a minimum-degree order, each with its neighbours when it went. The graph is used up.
+def _elimination(graph: dict[int, set[int]], degree: Callable[[Iterable[int]], int] = min) -> Order:
+    """The nodes in a minimum-degree order. The graph is used up.
 
     Each round takes nodes up to the given `degree` that are not adjacent, so a path goes in logarithmically many.
     """
@@ -103,16 +107,44 @@ def _elimination(
         touched: set[int] = set()
         for node in sorted((node for node, near in graph.items() if len(near) <= least), key=lambda n: len(graph[n])):
             if node not in touched:
-                near = graph.pop(node)
-                order.append((node, near))
-                touched |= near
-                for other in near:
-                    graph[other] |= near
-                    graph[other] -= {node, other}
+                order.append(_eliminated(graph, node))
+                touched |= order[-1][1]
     return order
 
 
-def _arrange(order: list[tuple[int, set[int]]], content: Callable[[int], Shape | None]) -> Shape | None:
+def _eliminated(graph: dict[int, set[int]], node: int) -> tuple[int, set[int]]:
+    near = graph.pop(node)
+    for other in near:
+        graph[other] |= near
+        graph[other] -= {node, other}
+    return node, near
+
+
+def _sweep(graph: dict[int, set[int]], width: int) -> Order | None:
+    """From one end to the other, if that is narrower. A piece of a band then has one border, and not two."""
+
+    def outwards(start: int) -> list[int]:
+        found = {start: None}
+        for node in (queue := [start]):
+            new = sorted(graph[node] - found.keys(), key=lambda other: (len(graph[other]), other))
+            queue += new
+            found |= dict.fromkeys(new)
+        return queue
+
+    order: Order = []
+    while graph:
+        for node in outwards(outwards(min(graph))[-1]):
+            if len(graph[node]) >= width:
+                return None
+            order.append(_eliminated(graph, node))
+    return order
+
+
+def _width(order: Order) -> int:
+    return max((len(near) for _, near in order), default=0)
+
+
+def _arrange(order: Order, content: Callable[[int], Shape | None]) -> Shape | None:
     """Each node's content goes to the left of the nodes that it separates from the rest."""
     position = {node: index for index, (node, _) in enumerate(order)}
     below: defaultdict[int | None, list[Shape]] = defaultdict(list)

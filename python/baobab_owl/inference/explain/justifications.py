@@ -1,7 +1,7 @@
 """Justifications: the minimal sets of premises that entail a statement and hold together in some permitted world."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cache
 from itertools import chain, islice
@@ -21,6 +21,8 @@ from baobab_owl.owl.knowledge import Assumptions, Scores
 from baobab_owl.owl.ontology import Statement
 from baobab_owl.progress import report
 
+MANY_CHAINS = 8
+"""More property chains than this are slow to switch on and off, so what needs none of them is sought first."""
 LIKELIEST = 16
 """So many of the most probable worlds that entail the statement are searched before any other."""
 WORLDS_TRIED = 8
@@ -45,10 +47,13 @@ class Justifications:
         few, lossless = premises.nameless(goal) or ([], False)
         whole = few if lossless else premises.relevant(goal, certain=certain)
         self.partial = not lossless and premises.detached(goal) is not None
-        if subjects := {each for each in m.signature(goal) if isinstance(each, m.NamedIndividual)}:
-            few = [each for each in whole if each.probability == 1 and _is_near(each.axiom, subjects)]
+        subjects = {each for each in m.signature(goal) if isinstance(each, m.NamedIndividual)}
+        stages: Iterable[list[Premise]] = _ever_wider(whole, subjects) if subjects else [few]
+        simple = [each for each in whole if not _is_chain(each.axiom)]
+        if subjects and len(whole) - len(simple) > MANY_CHAINS:
+            stages = chain(_ever_wider(simple, subjects), stages)
         known: list[list[Premise]] = []
-        for relevant in (few, whole) if 0 < 2 * len(few) < len(whole) else (whole,):
+        for relevant in chain((each for each in stages if 0 < 2 * len(each) < len(whole)), [whole]):
             self._searches.append(_Search(premises, self._statement or (), Entailment(relevant, ways), known))
             yield from self._searches[-1]
 
@@ -75,7 +80,8 @@ class _Search:
         positions = {id(each): position for position, each in enumerate(self._premises)}
         self._suspects = {position for position, each in enumerate(self._premises) if each.probability < 1}
         for found in known:
-            self._record([positions[id(each)] for each in found])
+            if all(id(each) in positions for each in found):
+                self._record([positions[id(each)] for each in found])
 
     def _record(self, justification: list[int]) -> None:
         self._unexplored.suffices(justification)
@@ -148,8 +154,23 @@ class _Search:
                 self._unexplored.exclude(failing.circuit, 0, pairs, unless=[position + 1 for position in others])
 
 
-def _is_near(axiom: m.Axiom, subjects: set[m.NamedIndividual]) -> bool:
-    return not isinstance(axiom, Assertion) or not subjects.isdisjoint(individuals_in(axiom))
+def _ever_wider(premises: list[Premise], subjects: Set[m.Individual]) -> Iterator[list[Premise]]:
+    """The certain premises, less the assertions that are more than some links away. Each step doubles the rest."""
+    certain = [(each, individuals_in(each.axiom)) for each in premises if each.probability == 1]
+    near, size, facts = set(subjects), -1, 0
+    while size != (size := len(near)):
+        stage = [each for each, named in certain if not (isinstance(each.axiom, Assertion) and near.isdisjoint(named))]
+        assertions = [each.axiom for each in stage if isinstance(each.axiom, Assertion)]
+        if len(assertions) >= 2 * facts:
+            facts = len(assertions)
+            yield stage
+        if 2 * len(stage) > len(premises):
+            return
+        near.update(*(individuals_in(each) for each in assertions if not isinstance(each, m.DifferentIndividuals)))
+
+
+def _is_chain(axiom: m.Axiom) -> bool:
+    return isinstance(axiom, m.SubObjectPropertyOf) and isinstance(axiom.sub, m.ObjectPropertyChain)
 
 
 def _in_reading_order(premises: list[Premise], goal: Sequence[m.Axiom]) -> list[Premise]:

@@ -20,6 +20,7 @@ from baobab_owl.inference.explain.results import CitedPremise, Kind
 from baobab_owl.inference.part import individuals_in
 from baobab_owl.inference.results import Cited
 from baobab_owl.logic import assumptions
+from baobab_owl.logic.abbreviations import abbreviations
 from baobab_owl.logic.abox import Assertion
 from baobab_owl.logic.modules import ModuleIndex
 from baobab_owl.logic.theory import Gap
@@ -238,9 +239,14 @@ def _possible(premises: list[Premise], certain: bool) -> list[Premise]:
 
 
 def _module(premises: list[Premise], goal: Sequence[m.Axiom]) -> list[Premise]:
-    """Only consistency must be kept, so the goal counts as axioms and no name is held fixed."""
+    """Only consistency must be kept, so the goal counts as axioms and no name is held fixed.
+
+    Locality keeps the definition of a class that nothing else mentions, although it can contradict nothing.
+    """
     module = ModuleIndex([*(each.axiom for each in premises), *goal]).star(())
-    return [premises[position] for position in module if position < len(premises)]
+    premises = [premises[position] for position in module if position < len(premises)]
+    unused = {id(statement) for _, _, statement in abbreviations([each.statement for each in premises], goal)}
+    return _module([each for each in premises if id(each.statement) not in unused], goal) if unused else premises
 
 
 def _distinct(premises: list[Premise]) -> list[Premise]:
