@@ -2,7 +2,8 @@ from itertools import product
 from math import comb
 
 import pytest
-from baobab_owl.inference import atoms, compiler
+from baobab_owl.circuit.sdd import Diagrams
+from baobab_owl.inference import atoms, compiler, solving
 from baobab_owl.inference.compile import compile_atoms
 from baobab_owl.inference.query import query
 from baobab_owl.owl import model as m
@@ -182,6 +183,7 @@ def test_sifting_finds_the_worlds_of_one_individual(seed, monkeypatch):
     expected = compile_atoms(kb, chosen).result
     monkeypatch.setattr(compiler, "FEW_FACTS", -1)
     monkeypatch.setattr(compiler, "LISTABLE", 1)
-    monkeypatch.setattr(compiler, "SECONDS_PER_FACT", -1)
+    monkeypatch.setattr(solving, "SECONDS_BEFORE_SIFTING", -1)
+    monkeypatch.setattr(Diagrams, "count_at_most", lambda *_: True)
     found = compile_atoms(kb, chosen).result
     assert (found.models, found.exact) == (expected.models, expected.exact)

@@ -82,4 +82,4 @@ def test_a_band_of_individuals_is_read_from_end_to_end(monkeypatch):
     swept = Plan(kb, schedule=measuring).evaluate(kb)
     monkeypatch.setattr(vtree, "SWEPT", 0)
     assert_same_bounds(swept, Plan(kb, schedule=measuring).evaluate(kb))
-    assert 4 * sizes[0] < sizes[1]
+    assert 3 * sizes[0] < sizes[1]

@@ -21,7 +21,6 @@ from baobab_owl.inference.solving import (
     by_sifting,
     count_worlds,
     within,
-    without_gaps,
 )
 from baobab_owl.inference.twins import with_representatives
 from baobab_owl.logic import assumptions
@@ -46,7 +45,6 @@ SMALL_BASE = 50
 """Parts are compiled apart from the nominals, each with its own copy of them, only if that copy is this small."""
 COPIES = 8
 """Parts without uncertain facts are compiled apart from the nominals if each shape has about this many copies."""
-SECONDS_PER_FACT = 1e-3
 
 Claim = tuple[m.Axiom, ...]
 Goal = m.Atom | Claim
@@ -189,7 +187,8 @@ class Compiler:
         """`clauses` asks for the CNF too."""
         started = time.process_time()
         # Many parts share what projection learns of the theory, which makes it the quicker route sooner.
-        few = min(FEW_FACTS, 2) if len(self.components) > MANY_PARTS else FEW_FACTS
+        many = len(self.components) > MANY_PARTS
+        few = min(FEW_FACTS, 2) if many else FEW_FACTS
         listing = count_worlds(part) <= 2**few and not clauses
         grounded = plain = self.ground(part, goals)
         if not listing and not self._unique_names and not self._entangled:
@@ -197,8 +196,9 @@ class Compiler:
             grounded = with_representatives(plain, atoms, self.ground, self.unnamed) or plain
         if listing:
             solved = by_enumeration(grounded, self.unnamed, wanted)
-        elif part.is_lone and not (goals or clauses or self.can_list(part)):
-            solved = self._lone_worlds(grounded)
+        elif LISTABLE and part.is_lone and not (many or goals or clauses or self.can_list(part)):
+            solved = by_sifting(grounded, anew := self.ground(part), self.unnamed, LISTABLE)
+            self._note_marks(anew.abox)
         else:
             solved = by_either(grounded, self.unnamed, wanted, 0 if clauses else LISTABLE)
         patience = 1 + time.process_time() - started
@@ -212,17 +212,6 @@ class Compiler:
             plain.abox.ground.close()
         self._note_unique_names(plain.abox)
         return solved
-
-    def _lone_worlds(self, grounded: Grounded) -> Solved:
-        """The classes of one individual often exclude each other, and leave few worlds however many they are."""
-        project = partial(by_projection, grounded, self.unnamed, "both")
-        solved = within(1 + len(grounded.variables) * SECONDS_PER_FACT, project)
-        if solved is None and LISTABLE:
-            anew = self.ground(grounded.part)
-            if sifted := by_sifting(anew, self.unnamed):
-                self._note_marks(anew.abox)
-                return sifted
-        return without_gaps(solved or project(), grounded, self.unnamed, "both", LISTABLE)
 
     def can_list(self, part: Part) -> bool:
         return not part.padded and count_worlds(part) <= LISTABLE

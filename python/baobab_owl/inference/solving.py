@@ -36,7 +36,7 @@ Wanted = Literal["both", "entailed", "possible"]
 SECONDS_PER_DECISION = 2e-5
 """Roughly what enumeration takes for one goal in one world."""
 SIFTABLE = 1 << 20
-SIFTING_SECONDS = 12.0
+SECONDS_BEFORE_SIFTING, SIFTING_SECONDS = 1.0, 12.0
 
 
 @dataclass(eq=False)
@@ -186,10 +186,10 @@ def by_either(grounded: Grounded, unnamed: Unnamed, wanted: Wanted, listable: in
     patience = 0.3 + worlds * (len(grounded.affirming) + 30) * SECONDS_PER_DECISION if worlds <= listable else math.inf
     if (solved := within(patience, partial(by_projection, grounded, unnamed, wanted))) is None:
         return by_enumeration(grounded, unnamed, wanted)
-    return without_gaps(solved, grounded, unnamed, wanted, listable)
+    return _without_gaps(solved, grounded, unnamed, wanted, listable)
 
 
-def without_gaps(solved: Solved, grounded: Grounded, unnamed: Unnamed, wanted: Wanted, listable: int) -> Solved:
+def _without_gaps(solved: Solved, grounded: Grounded, unnamed: Unnamed, wanted: Wanted, listable: int) -> Solved:
     """Check the projected worlds one by one, if they may be too many and are few enough."""
     # A world with more uncertain axioms speaks for those with fewer, so the axioms do not count against the limit.
     limit = listable << min(len(grounded.switches), 30)
@@ -198,13 +198,19 @@ def without_gaps(solved: Solved, grounded: Grounded, unnamed: Unnamed, wanted: W
     return solved
 
 
-def by_sifting(grounded: Grounded, unnamed: Unnamed) -> Solved | None:
-    """Without goals: enumerate the worlds that the clauses permit without lemmas or equality, if that ends soon."""
-    ground = grounded.abox.ground
-    ground.allow(grounded.variables)
+def by_sifting(grounded: Grounded, anew: Grounded, unnamed: Unnamed, listable: int) -> Solved:
+    """For no goals, and facts that may largely exclude each other, as the classes of one individual do.
+
+    If they do, and projection is slow, enumerate the worlds that are permitted without lemmas or equality. That takes
+    a second grounding of the same part.
+    """
+    ground, facts = anew.abox.ground, len(anew.variables)
+    ground.allow(anew.variables)
     ground.merging = 0
     ground.close()
-    rough = _projected(grounded, [], [], "both")
-    if not rough.diagrams.count_at_most(rough.permitted, SIFTABLE):
-        return None
-    return within(SIFTING_SECONDS, partial(by_enumeration, grounded, unnamed, "both", rough))
+    rough, project = _projected(anew, [], [], "both"), partial(by_projection, grounded, unnamed, "both")
+    few = rough.diagrams.count_at_most(rough.permitted, min(SIFTABLE, 1 << facts // 2))
+    solved = within(SECONDS_BEFORE_SIFTING if few else math.inf, project)
+    if solved is None and (sifted := within(SIFTING_SECONDS, partial(by_enumeration, anew, unnamed, "both", rough))):
+        return sifted
+    return _without_gaps(solved or project(), grounded, unnamed, "both", listable)
