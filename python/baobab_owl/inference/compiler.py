@@ -41,6 +41,8 @@ FEW_FACTS = 5
 MANY_PARTS = 20
 LISTABLE = 4096
 """Up to this many worlds are enumerated where projection is slow or leaves a gap."""
+SIFTED_FACTS = 500
+"""More classes than this do not leave few worlds, and finding that out takes as long as projecting them."""
 SMALL_BASE = 50
 """Parts are compiled apart from the nominals, each with its own copy of them, only if that copy is this small."""
 COPIES = 8
@@ -196,7 +198,7 @@ class Compiler:
             grounded = with_representatives(plain, atoms, self.ground, self.unnamed) or plain
         if listing:
             solved = by_enumeration(grounded, self.unnamed, wanted)
-        elif LISTABLE and part.is_lone and not (many or goals or clauses or self.can_list(part)):
+        elif not (many or goals or clauses) and self._may_sift(part):
             solved = by_sifting(grounded, anew := self.ground(part), self.unnamed, LISTABLE)
             self._note_marks(anew.abox)
         else:
@@ -212,6 +214,9 @@ class Compiler:
             plain.abox.ground.close()
         self._note_unique_names(plain.abox)
         return solved
+
+    def _may_sift(self, part: Part) -> bool:
+        return 0 < LISTABLE < count_worlds(part) and len(part.facts) <= SIFTED_FACTS and part.is_lone
 
     def can_list(self, part: Part) -> bool:
         return not part.padded and count_worlds(part) <= LISTABLE
