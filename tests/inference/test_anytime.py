@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 from baobab_owl.inference import workload
+from baobab_owl.inference.compiler import Compiler
 from baobab_owl.inference.query import Plan, query_axiom
 from baobab_owl.owl import model as m
 from reference.cases import parse
@@ -111,3 +112,12 @@ def test_a_threshold_keeps_only_rows_that_surely_reach_it():
     kb = chain(3)
     answer = Plan(kb, entailed_only=True, schedule=searched(None)).evaluate(kb, 0.8)
     assert [row.class_[-2:] for row in answer.results] == ["C0", "C1", "C2"]
+
+
+def test_a_table_with_blanks_narrows_to_the_truth():
+    lines = ["SubClassOf(:A :B)", "DisjointClasses(:B :C)", "SubClassOf(:D :C)"]
+    for row in range(1, 8):
+        lines += (f"score 0.{row} ClassAssertion(:{name} :i{row})" for bit, name in enumerate("ABD") if row >> bit & 1)
+    kb = parse("\n".join(lines)).knowledge_base()
+    assert [part.padded for part in Compiler(kb, kb.scores, None).parts(pad=True)] == [True]
+    narrows_to_the_truth(lambda schedule: Plan(kb, kb.individuals, schedule=schedule).evaluate(kb))

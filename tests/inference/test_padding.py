@@ -6,6 +6,7 @@ import pytest
 from baobab_owl.inference import batches, padding
 from baobab_owl.inference.compiler import Compiler
 from baobab_owl.inference.query import query
+from baobab_owl.inference.workload import Job, Workload
 from baobab_owl.owl import model as m
 from reference.cases import NAMESPACE, Case, Line, parse
 from reference.generator import generate
@@ -53,3 +54,11 @@ def test_copies_are_compiled_apart_when_together_is_slow(monkeypatch):
     monkeypatch.setattr(batches, "GRACE_SECONDS", -60)
     top = {row.individual[-1]: row.lower for row in query(kb).results if row.class_.endswith("Top")}
     assert top == pytest.approx({str(i): i / 10 + 0.05 for i in range(10)})
+
+
+def test_a_padded_part_that_was_given_up_is_not_taken_for_its_first_copy():
+    lines = [f"uncertain 0.5 ClassAssertion(:C{i} :a{row})" for row in range(6) for i in range(6 - row)]
+    work = Workload(parse("\n".join(lines)).knowledge_base(), [])
+    (padded,), (first, *_) = work.compiler.parts(pad=True), work.compiler.parts()
+    assert [each.statement.axiom for each in padded.facts] == [each.statement.axiom for each in first.facts]
+    assert work.content(Job(padded, [], [])) != work.content(Job(first, [], []))
