@@ -148,4 +148,11 @@ def in_turn(work: Workload) -> list[Finished]:
 
 def _content(part: Part) -> object:
     facts = [("if", fact.statement.axiom) if isinstance(fact, UncertainAxiom) else fact for fact in part.facts]
-    return part.copies[0], [statement.axiom for statement in part.statements], facts, part.families, part.padded, part.switched
+    return (
+        part.copies[0],
+        [statement.axiom for statement in part.statements],
+        facts,
+        part.families,
+        part.padded,
+        part.switched,
+    )
