@@ -105,7 +105,7 @@ def test_long_work_is_shared_among_the_cores(compiled, monkeypatch):
     expected = numbers(ask(scores=scores, cache=False))
     compiled.clear()
     monkeypatch.setattr(scheduling, "_HELPER_START_SECONDS", -1000)
-    monkeypatch.setattr(scheduling, "_cores", lambda: 2)
+    monkeypatch.setattr(scheduling, "cores", lambda: 2)
     assert numbers(ask(scores=scores, cache=False)).expected == expected
     assert len(compiled) < 6
 
