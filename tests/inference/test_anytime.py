@@ -121,3 +121,12 @@ def test_a_table_with_blanks_narrows_to_the_truth():
     kb = parse("\n".join(lines)).knowledge_base()
     assert [part.padded for part in Compiler(kb, kb.scores, None).parts(pad=True)] == [True]
     narrows_to_the_truth(lambda schedule: Plan(kb, kb.individuals, schedule=schedule).evaluate(kb))
+
+
+def test_a_vast_part_of_which_nothing_is_known_has_no_rows(monkeypatch):
+    kb = chain(3)
+    assert Plan(kb, schedule=searched(0)).evaluate(kb).results
+    monkeypatch.setattr("baobab_owl.inference.query._MOST_EMPTY_ROWS", 3)
+    assert Plan(kb, schedule=searched(1)).evaluate(kb).results
+    answer = Plan(kb, schedule=searched(0)).evaluate(kb)
+    assert not answer.results and not answer.complete and "No circuit was finished" in answer.notes[0]

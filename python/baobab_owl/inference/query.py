@@ -23,6 +23,7 @@ from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase, circuit_weights
 
 _NAMED = 5
+_MOST_EMPTY_ROWS = 100_000
 
 
 class Bounds:
@@ -62,6 +63,11 @@ class Ranges:
         for copy in filter(numbers.__contains__, self._estimates):
             ranges[numbers.index(copy)] = self._estimates[copy].ranges
         return np.zeros(ranges.shape[:2]), np.ones(ranges.shape[:2]), ranges
+
+
+def _is_vast(work: Workload, job: Job) -> bool:
+    """Whether rows that say nothing of it would take longer to write than the time that is kept for that."""
+    return len(job.part.copies) * len(job.subjects) * len(work.classes) > _MOST_EMPTY_ROWS
 
 
 def _bounds(work: Workload, job: Job, outcome: Outcome) -> Bounds | Ranges:
@@ -132,7 +138,8 @@ class Plan:
                     parts += work.compiler.partition.parts(job.part.copies, asked.__contains__)
                 else:
                     done.append((job, outcome))
-                    self._tables.append((_bounds(work, job, outcome), layouts[job]))
+                    if outcome or not _is_vast(work, job):
+                        self._tables.append((_bounds(work, job, outcome), layouts[job]))
         self._remarks = _remarks(kb, done)
         self.complete = self._remarks.complete
         """Whether every part has its circuit. If not, the plan answers for `kb` alone."""
@@ -256,7 +263,7 @@ def _remarks(kb: KnowledgeBase, done: Sequence[tuple[Job, Outcome]]) -> QueryRes
         names = ", ".join(manchester.render(each, kb.names) for each in members[:_NAMED])
         more = f" and {len(members) - _NAMED:,} more" if len(members) > _NAMED else ""
         notes.append(
-            f"No circuit was finished within the budget for {names}{more}. Their rows give certified ranges instead."
+            f"No circuit was finished within the budget for {names}{more}. Any rows that they have give certified ranges instead."
             + (" The other individuals are answered in full." if finished else "")
         )
         if any(sum(each.has_world for each in found.values()) < len(job.part.copies) for job, found in left):
