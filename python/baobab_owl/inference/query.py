@@ -263,7 +263,8 @@ def _remarks(kb: KnowledgeBase, done: Sequence[tuple[Job, Outcome]]) -> QueryRes
         names = ", ".join(manchester.render(each, kb.names) for each in members[:_NAMED])
         more = f" and {len(members) - _NAMED:,} more" if len(members) > _NAMED else ""
         notes.append(
-            f"No circuit was finished within the budget for {names}{more}. Any rows that they have give certified ranges instead."
+            f"No circuit was finished within the budget for {names}{more}. "
+            "Any rows that they have give certified ranges instead."
             + (" The other individuals are answered in full." if finished else "")
         )
         if any(sum(each.has_world for each in found.values()) < len(job.part.copies) for job, found in left):
