@@ -18,11 +18,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baobab_owl.circuit.counts import Floats
 from baobab_owl.inference.solving import Grounded
 from baobab_owl.logic.sat import TRUE
 from baobab_owl.logic.search import Model, Search
-
-Floats = NDArray[np.float64]
 
 UNKNOWN = (0.0, 1.0, 0.0, 1.0)
 _ROUNDING = 1e-9

@@ -116,18 +116,19 @@ class Circuits:
         lower = np.where(doubting > -np.inf, np.minimum(lower, _ALMOST_ONE), 1.0)[:, of_goal]
         upper = np.minimum(np.exp(counts - counts[:, :1]), 1.0)[:, self.roots[2]]
         if self.indicated:
-            posteriors = _posteriors(self.indicated, weights)
+            posteriors = _posteriors(self.indicated, weights, self.variables)
             for bound, variables in zip((lower, upper), self.variables, strict=True):
                 bound[:, variables > 0] = posteriors[:, variables[variables > 0] - 1]
         same = (self.roots[0] == self.roots[2]) & (self.variables[0] == self.variables[1])
         return lower, np.where(same, lower, np.maximum(upper, lower))
 
 
-def _posteriors(circuit: Circuit, facts: Floats) -> Floats:
-    """(copies, variables). One that rounds to 1 stays there only if the worlds without the variable weigh nothing."""
+def _posteriors(circuit: Circuit, facts: Floats, asked: NDArray[np.intp]) -> Floats:
+    """(copies, variables). An `asked` one that rounds to 1 stays there only if the worlds without it weigh nothing."""
     weights = np.pad(facts, ((0, 0), (0, circuit.variables - facts.shape[1])), constant_values=0.5)
     posteriors = marginals(circuit, weights)[1]
-    suspects = np.argwhere((posteriors == 1) & (weights < 1))
+    wanted = np.bincount(asked.ravel(), minlength=circuit.variables + 1)[1:] > 0
+    suspects = np.argwhere((posteriors == 1) & (weights < 1) & wanted)
     for start in range(0, len(suspects), step := max(1, CELLS // weights.shape[1])):
         copies, columns = suspects[start : start + step].T
         without = weights[copies]

@@ -224,12 +224,14 @@ class Compiler:
     def project(self, part: Part, goals: Sequence[Goal], wanted: Wanted, seconds: float) -> Solved | None:
         """None unless projection alone is exact and in time."""
         grounded = self.ground(part, goals)
-        solved = within(seconds, partial(by_projection, grounded, self.unnamed, wanted))
-        if solved is None or solved.gaps:
-            return None
-        self._note_marks(grounded.abox)
-        self._note_unique_names(grounded.abox)
+        if solved := self._exact_projection(grounded, wanted, seconds):
+            self._note_marks(grounded.abox)
+            self._note_unique_names(grounded.abox)
         return solved
+
+    def _exact_projection(self, grounded: Grounded, wanted: Wanted, seconds: float) -> Solved | None:
+        solved = within(seconds, partial(by_projection, grounded, self.unnamed, wanted))
+        return None if solved is None or solved.gaps else solved
 
     def _note_marks(self, abox: ABox) -> None:
         for met, found in zip(self._met, abox.marks_met(self.unnamed.probe), strict=True):
@@ -246,8 +248,8 @@ class Compiler:
         if self._unique_names or len(members) < 2 or any(gap.reason != TOO_ALIKE for gap in solved.gaps):
             return False
         different = replace(part, statements=[*part.statements, Statement(m.DifferentIndividuals(members))])
-        fewest = within(seconds, partial(by_projection, self.ground(different, goals), self.unnamed, wanted))
-        return fewest is not None and not fewest.gaps and fewest.model_counts() == solved.model_counts()
+        fewest = self._exact_projection(self.ground(different, goals), wanted, seconds)
+        return fewest is not None and fewest.model_counts() == solved.model_counts()
 
     def _note_unique_names(self, abox: ABox) -> None:
         if not self.notes and (found := abox.counts_names()):

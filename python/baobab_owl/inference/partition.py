@@ -88,9 +88,9 @@ class Partition:
             shapes[shape].rows.append(self._rows_of(members))
         alike: defaultdict[Hashable, list[Part]] = defaultdict(list)
         for (certain, _), part in shapes.items():
-            alike[(certain, self._families_of(*part.copies[0])) if pad and len(part.copies[0]) == 1 else part].append(
-                part
-            )
+            members = part.copies[0]
+            key = (certain, self._families_of(members[0])) if pad and len(members) == 1 else part
+            alike[key].append(part)
         parts: list[Part] = []
         for group in alike.values():
             padded, left = self._padding.packed(group) if len(group) > 1 else ([], group)

@@ -21,6 +21,7 @@ from baobab_owl.logic.modules import ModuleIndex
 from baobab_owl.owl import manchester
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase, circuit_weights
+from baobab_owl.words import some
 
 _NAMED = 5
 _MOST_EMPTY_ROWS = 100_000
@@ -260,10 +261,9 @@ def _remarks(kb: KnowledgeBase, done: Sequence[tuple[Job, Outcome]]) -> QueryRes
     left = [(job, found) for job, found in done if not isinstance(found, Finished)]
     if left:
         members = [each for job, _ in left for copy in job.part.copies for each in copy]
-        names = ", ".join(manchester.render(each, kb.names) for each in members[:_NAMED])
-        more = f" and {len(members) - _NAMED:,} more" if len(members) > _NAMED else ""
+        names = some(members, lambda each: manchester.render(each, kb.names), _NAMED)
         notes.append(
-            f"No circuit was finished within the budget for {names}{more}. "
+            f"No circuit was finished within the budget for {names}. "
             "Any rows that they have give certified ranges instead."
             + (" The other individuals are answered in full." if finished else "")
         )

@@ -50,7 +50,8 @@ class Clausifier:
             defining.add(id(statement))
             with self.reading(statement):
                 concept = self.concepts.abbreviations[name] = self.concepts.concept(meaning)
-                self._signed(concept), self._signed(-concept)
+                for sign in (1, -1):  # now, so that its gaps and nominals are laid at the definition's door
+                    self._signed(sign * concept)
         for statement, guard in guarded:
             if id(statement) not in defining:
                 with self.reading(statement):
