@@ -6,6 +6,8 @@ from itertools import chain, combinations, product
 from pathlib import Path
 
 import pytest
+from baobab_owl.effort import spent
+from baobab_owl.engine.policy import Policy
 from baobab_owl.logic import search
 from baobab_owl.logic.abox import ABox, Assertion
 from baobab_owl.logic.clausify import Clausifier
@@ -22,6 +24,7 @@ from baobab_owl.questions.atoms import choose
 from baobab_owl.questions.compile import compile_atoms
 from baobab_owl.questions.query import query
 from reference.cases import NAMESPACE, parse, parse_axiom
+from scale_examples import assert_same_bounds
 
 FAULTS = Path(__file__).parent.parent / "faults"
 
@@ -189,6 +192,22 @@ def test_a_hundred_records_with_one_key_are_one_individual(value):
     assert result.exact
     flu = [row.lower for row in result.results if row.class_.endswith("Flu") and row.score]
     assert flu == pytest.approx([0.7] * 100)
+
+
+@pytest.mark.parametrize("switch", ["spanning", "anchors"])
+def test_the_shortcuts_for_equal_records_spare_effort_and_change_no_number(switch):
+    lines = ["HasKey(:Person (:at) ())", "DisjointClasses(:Flu :Cold)", "SubClassOf(:Flu ObjectAllValuesFrom(:r :Ill))"]
+    for n in range(60):
+        lines += f"ObjectPropertyAssertion(:at :p{n} :home)", f"ObjectPropertyAssertion(:r :p{n} :q{n})"
+        lines.append(f"{'score 0.6 ' * (n > 56)}ClassAssertion(:Person :p{n})")
+    lines += (f"score 0.4 ClassAssertion(:{each})" for each in ("Flu :p0", "Cold :p9", "Cold :p58", "Flu :p59"))
+    kb, efforts, answers = parse("\n".join(lines)).knowledge_base(), [], []
+    for on in (True, False):
+        before = spent()
+        answers.append(query(kb, policy=Policy(**{switch: on})))
+        efforts.append(spent() - before)
+    assert answers[0].exact and efforts[0] < 0.95 * efforts[1]
+    assert_same_bounds(*answers)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -84,6 +84,7 @@ class Grounder:
         members, statements = self.setting.with_base(part)
         abox = ABox(self.clausifier, members, statements, unique_names=self.setting.unique_names)
         grounded, ground = Grounded(part, abox, self.setting.policy), abox.ground
+        ground.spanning = self.setting.policy.spanning
         taken: set[int] = set()
         for position, fact in enumerate(part.facts):
             if isinstance(fact, UncertainAxiom):

@@ -43,6 +43,10 @@ class Policy(msgspec.Struct, frozen=True, kw_only=True):
     """After this effort on deciding worlds, the open ones are tried all at once, in turns with the search."""
     quotient: bool = True
     """In deciding worlds, let one of several equal terms stand for all. Without it, each gets all marks and edges."""
+    spanning: bool = True
+    """Copy marks and edges along a spanning forest of the settled equalities, and not along each of them."""
+    anchors: bool = True
+    """Equate those that may share a key with one that surely has its values, and not pair by pair."""
     reuse: bool = True
     """Let the search share witnesses among demands, keep them while they fit, and try its last choices first."""
     inert: bool = True
@@ -90,7 +94,7 @@ class Policy(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def limits(self) -> Limits:
-        return Limits(self.merging, self.pairs, self.types, self.consequences)
+        return Limits(self.merging, self.pairs, self.types, self.consequences, self.anchors)
 
 
 DEFAULT = Policy()

@@ -13,6 +13,7 @@ from functools import cache
 
 import msgspec
 
+from baobab_owl.graphs import DisjointSets
 from baobab_owl.logic.sat import TRUE, Literals, Solver
 from baobab_owl.logic.theory import BOTTOM, TOP, WORLD, DLClause, Theory, is_users
 
@@ -70,6 +71,8 @@ class Ground:
         """The equalities that were left without those clauses, since they would have been more."""
         self.lazy = False
         """Whether the atoms among which a clause offers a choice stay idle until they are woken."""
+        self.spanning = True
+        """Whether settled equalities copy only along a spanning forest. A path of them does for both its ends."""
         self.news: list[tuple[Key, int]] | None = None
         """If a list, it is told each mark and edge that becomes live, with its atom."""
         self.derive: Callable[[], bool] = bool
@@ -77,7 +80,7 @@ class Ground:
         self._searching = False
         self._loose: list[int] = []
         self._loose_terms: set[int] = set()
-        self._united: dict[int, list[int]] = {}
+        self._united = DisjointSets[int]()
         self._atoms: dict[Key, int] = {}
         self._groups = 0
         self._carried: set[int] = set()
@@ -432,7 +435,7 @@ class Ground:
         for one, two in ((term, other), (other, term)):
             self._carry(one, self.theory.nominal(two), atom)
         if atom in self.solver.known:
-            if not self._unite(term, other):
+            if self.spanning and not self._united.unite((term, other)):
                 return
         elif self._searching and self.is_element(term):
             self._loose.append(atom)
@@ -445,15 +448,6 @@ class Ground:
             for role, targets in self.edges[one].items():
                 for target, edge in targets.items():
                     self.add((-atom, -edge, self.edge(two, role, target)))
-
-    def _unite(self, term: int, other: int) -> bool:
-        """Whether no path of settled equalities joined the two so far. Copying along such a path does for both ends."""
-        smaller, larger = sorted((self._united.setdefault(each, [each]) for each in (term, other)), key=len)
-        if smaller is larger:
-            return False
-        larger += smaller
-        self._united |= dict.fromkeys(smaller, larger)
-        return True
 
     def _copy(self, equality: int, atom: int, term: int, mark: int) -> None:
         if self.is_element(term):

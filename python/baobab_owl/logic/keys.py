@@ -73,7 +73,7 @@ def enforce_keys(abox: ABox, model: Interpretation, data: DataValues, gaps: list
     return not lemmas
 
 
-def state_keys(abox: ABox, data: DataValues, stated: set[Hashable]) -> list[Gap]:
+def state_keys(abox: ABox, data: DataValues, stated: set[Hashable], *, anchors: bool) -> list[Gap]:
     """Add the lemmas that any model could need, but for those in `stated`. Return the keys that have too many.
 
     Individuals are grouped by the values that they may be made to have, so those that share none cost nothing.
@@ -90,7 +90,7 @@ def state_keys(abox: ABox, data: DataValues, stated: set[Hashable]) -> list[Gap]
             if abox.derivation.links is not None:
                 # Those with values of their own each have a shape of their own, and cost less as one part.
                 abox.derivation.links.add(tuple(sharing) if len(sharing) > 1 else (*sharing, WORLD))
-            if (pairs := _pairs(abox, named, keyed, sharing)) is None:
+            if (pairs := _pairs(abox, named, keyed, sharing, anchors)) is None:
                 gaps.append(Gap(statement, KEYED))
             for term, other in pairs or ():
                 if (lemma := (statement.axiom, guard, values, term, other)) not in stated:
@@ -99,10 +99,10 @@ def state_keys(abox: ABox, data: DataValues, stated: set[Hashable]) -> list[Gap]
     return gaps
 
 
-def _pairs(abox: ABox, named: Named, keyed: int, sharing: Holders) -> Iterable[tuple[int, int]] | None:
+def _pairs(abox: ABox, named: Named, keyed: int, sharing: Holders, anchors: bool) -> Iterable[tuple[int, int]] | None:
     """The pairs that need a lemma, or None if too many. All can be equated with one that surely has the values."""
     known = abox.ground.solver.known
-    for anchor, restrictions in sharing.items() if len(sharing) > 2 else ():
+    for anchor, restrictions in sharing.items() if anchors and len(sharing) > 2 else ():
         having = (abox.affirming(_having(named[anchor], each)) for each in restrictions)
         if abox.ground.mark(anchor, keyed) in known and known.issuperset(having):
             return [(anchor, term) for term in sharing if term != anchor]

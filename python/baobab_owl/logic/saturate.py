@@ -66,7 +66,7 @@ def saturate(abox: ABox, unnamed: Unnamed, limits: Limits, questions: Questions 
                         gaps[Gap(theory.origin[crowded], TOO_ALIKE)] = None
                     else:
                         state_lemma(ground, term, clash, listed, {})
-        gaps |= dict.fromkeys(state_keys(abox, unnamed.data, stated))
+        gaps |= dict.fromkeys(state_keys(abox, unnamed.data, stated, anchors=limits.anchors))
     if ground.unmerged:
         gaps |= dict.fromkeys(Gap(statement, TOO_ALIKE) for statement in _sources_of_equality(abox))
     return list(gaps)

@@ -81,6 +81,7 @@ class Limits(NamedTuple):
     pairs: int
     types: int
     consequences: bool
+    anchors: bool
 
 
 class Theory:
