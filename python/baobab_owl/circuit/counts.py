@@ -146,6 +146,10 @@ def logit(p: Floats) -> Floats:
         return np.log(p) - np.log1p(-p)
 
 
+def sigmoid(logits: Floats) -> Floats:
+    return np.exp(log_sigmoid(logits))
+
+
 def log_sigmoid(logits: Floats) -> Floats:
     """The log of the probability with this logit."""
     logs: Floats = np.minimum(logits, 0.0) - np.log1p(np.exp(-abs(logits)))

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from baobab_owl.circuit.counts import OPEN, Floats, log_counts_at, log_sigmoid, marginals_at, possible_literals
+from baobab_owl.circuit.counts import OPEN, Floats, log_counts_at, marginals_at, possible_literals, sigmoid
 from baobab_owl.circuit.flat import FALSE, Builder, Circuit, first_root
 from baobab_owl.compilers.indicators import is_small, with_indicators
 from baobab_owl.compilers.sdd import SddNode
@@ -145,7 +145,7 @@ def share(yes: Floats, no: Floats) -> Floats:
     """yes / (yes + no), from their logs. It is 0 or 1 only where one is nothing, and NaN where both are."""
     with np.errstate(invalid="ignore"):
         odds = yes - no
-    shares = np.exp(log_sigmoid(odds))
+    shares = sigmoid(odds)
     return np.where(np.isfinite(odds), np.clip(shares, *OPEN), shares)
 
 

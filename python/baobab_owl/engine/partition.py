@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from baobab_owl.engine.blanks import Blanks
 from baobab_owl.engine.part import Part, individuals_in
 from baobab_owl.engine.policy import DEFAULT, Policy
+from baobab_owl.graphs import DisjointSets
 from baobab_owl.logic.pairs import is_against_itself
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import Scores, UncertainAxiom
@@ -29,7 +30,8 @@ class Partition:
     ) -> None:
         """Link the individuals of each assertion, each scored edge, and each group in `together`."""
         self._scores, self._uncertain, self._policy = scores, uncertain, policy
-        self._leader: dict[m.Individual, m.Individual] = {each: each for each in (*individuals, *scores.individuals)}
+        linked = DisjointSets[m.Individual]((*individuals, *scores.individuals))
+        self.link, self.components = linked.unite, linked.sets
         self._statements: defaultdict[m.Individual, list[Statement]] = defaultdict(list)
         self._differences: defaultdict[m.Individual, list[int]] = defaultdict(list)
         self._axioms: defaultdict[m.Individual | None, list[int]] = defaultdict(list)
@@ -58,23 +60,6 @@ class Partition:
         )
         self._has_edges = {scores.individuals[subject] for subject in set(scores.subject[edges].tolist())}
         self._patterns = np.stack([scores.predicate[self._order], scores.family[self._order]], axis=1)
-
-    def _find(self, individual: m.Individual) -> m.Individual:
-        leader = self._leader
-        while (above := leader.setdefault(individual, individual)) != individual:
-            leader[individual] = leader[above]
-            individual = above
-        return individual
-
-    def link(self, individuals: Sequence[m.Individual]) -> None:
-        for individual in individuals:
-            self._leader[self._find(individual)] = self._find(individuals[0])
-
-    def components(self) -> list[list[m.Individual]]:
-        found: defaultdict[m.Individual, list[m.Individual]] = defaultdict(list)
-        for individual in list(self._leader):
-            found[self._find(individual)].append(individual)
-        return list(found.values())
 
     def parts(
         self,

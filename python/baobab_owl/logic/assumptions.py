@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from baobab_owl import codes
-from baobab_owl.logic.fixpoint import until_stable
 from baobab_owl.logic.roles import Chain, Roles
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase
@@ -70,10 +69,7 @@ def _entailed_edges(
     """(subject, role) -> objects, for the edges that the property axioms make of the stated ones."""
     chains = [(chain, sup) for sup, found in roles.chains.items() for chain, _ in found]
     chains += [(chain, sup) for chain, sup in roles.irregular.values()]
-    wanted = {abs(roles.number(property)) for property in kb.assumptions.closed}
-    for _ in until_stable(lambda: len(wanted)):
-        wanted.update([abs(sub) for role in wanted for sub, _ in roles.subs.get(role, ())])
-        wanted.update([abs(link) for chain, sup in chains if abs(sup) in wanted for link in chain])
+    wanted = roles.sources(map(roles.number, kb.assumptions.closed))
     links: defaultdict[int, list[tuple[Chain, Chain, int]]] = defaultdict(list)
     for chain, sup in chains:
         for position, link in enumerate(chain):

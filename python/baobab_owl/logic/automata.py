@@ -7,7 +7,7 @@ and each transition a universal restriction on one edge. It is unfolded when som
 from collections.abc import Iterable
 from functools import partial
 
-from baobab_owl.logic.roles import UNIVERSAL, Chain
+from baobab_owl.logic.roles import UNIVERSAL, Chain, transition
 from baobab_owl.logic.theory import TOP, Theory
 
 Trail = dict[int, tuple[int, int, tuple[int, ...]]]
@@ -51,15 +51,10 @@ class Automata:
             end = theory.new_mark()  # Paths go on from here, which they must not do from any other carrier of `filler`.
             theory.add([end], [filler])
         theory.give_to_all(start, role, end)
+        states = start, end
         for chain, guard in chains:
-            if chain == (role, role):
-                theory.add([end, guard], [start])
-            elif chain[0] == role:
-                theory.add([end, guard], [self._along(chain[1:], end)])
-            elif chain[-1] == role:
-                theory.add([start, guard], [self._along(chain[:-1], start)])
-            else:
-                theory.add([start, guard], [self._along(chain, end)])
+            source, links, target = transition(chain, [role])
+            theory.add([states[source], guard], [self._along(links, states[target])])
         for sub, guard in subs:
             if sub in trail:
                 # With these guards on, the two roles are equivalent, so each automaton may go on as the other.

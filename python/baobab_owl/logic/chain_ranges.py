@@ -8,26 +8,23 @@ and it spares every element the states of one automaton for each domain and rang
 from collections import defaultdict
 from collections.abc import Iterable
 
-from baobab_owl.logic.roles import UNIVERSAL, Roles, reachable
+from baobab_owl.graphs import reached
+from baobab_owl.logic.roles import UNIVERSAL, Roles
 from baobab_owl.owl import model as m
 from baobab_owl.owl import told
-
-Steps = defaultdict[int, list[tuple[int, int]]]
 
 
 class ChainRanges:
     def __init__(self, roles: Roles, certain: Iterable[m.Axiom]) -> None:
         self._roles = roles
-        self._numbers: dict[m.Class, int] = {}
-        self._parents: Steps = defaultdict(list)
+        self._parents: defaultdict[m.Class, list[m.Class]] = defaultdict(list)
         self._told: defaultdict[int, list[m.Class]] = defaultdict(list)
-        self._supers = {role: [step for step in steps if not step[1]] for role, steps in roles.supers.items()}
         axioms = list(certain) if roles.chains else []
         for role, name in filter(None, map(self.range_in, axioms)):
             self._told[role].append(name)
         for sub, sup in told.inclusions(axioms):
             if isinstance(sub, m.Class) and isinstance(sup, m.Class):
-                self._parents[self._number(sub)].append((self._number(sup), 0))
+                self._parents[sub].append(sup)
 
     def range_in(self, axiom: m.Axiom) -> tuple[int, m.Class] | None:
         """The role and the named class of a range axiom. A domain is the range of the inverse."""
@@ -38,22 +35,18 @@ class ChainRanges:
                 return -self._roles.number(property), name
         return None
 
-    def _number(self, name: m.Class) -> int:
-        return self._numbers.setdefault(name, len(self._numbers))
-
     def follows_edges(self, role: int, name: m.Class) -> bool:
         """Whether this range of the role holds as soon as it holds of the role's single edges."""
-        below = reachable(role, self._roles.subs)
+        below = self._roles.below(role)
         links = {chain[-1] for each in below for chain, _ in self._roles.chains.get(each, ())}
         return UNIVERSAL not in map(abs, below) and all(self._has_range(link, role, name) for link in links)
 
     def relies_on(self, axiom: m.Axiom) -> bool:
         """Whether `follows_edges` may answer otherwise without this axiom."""
-        ranges = {self._number(name) for names in self._told.values() for name in names}
-        subs = {self._number(sub) for sub, _ in told.inclusions([axiom]) if isinstance(sub, m.Class)}
-        return bool(self.range_in(axiom)) or any(subs & reachable(each, self._parents) for each in ranges)
+        implied = reached((name for names in self._told.values() for name in names), self._parents)
+        return bool(self.range_in(axiom)) or any(sub in implied for sub, _ in told.inclusions([axiom]))
 
     def _has_range(self, link: int, role: int, name: m.Class) -> bool:
-        above = reachable(link, self._supers)
-        ranges = (self._number(each) for sup in above for each in self._told.get(sup, ()))
-        return role in above or any(self._number(name) in reachable(each, self._parents) for each in ranges)
+        above = self._roles.surely_above(link)
+        ranges = (each for sup in above for each in self._told.get(sup, ()))
+        return role in above or name in reached(ranges, self._parents)

@@ -7,9 +7,9 @@ values, and each may be attached by any properties that are not disjoint; what r
 from collections.abc import Hashable, Iterator, Set
 from itertools import combinations
 
+from baobab_owl.graphs import reached
 from baobab_owl.logic import datatypes
 from baobab_owl.logic.integers import Kind, fill
-from baobab_owl.logic.roles import reachable
 from baobab_owl.logic.theory import Theory
 
 Attached = list[tuple[datatypes.ValueSet, frozenset[int]]]
@@ -98,13 +98,13 @@ class DataValues:
         """The sets of roles that can attach one value, given that it is attached by some of the wanted ones."""
         roles = self._theory.roles
         supers = {
-            role: [step for step in roles.supers.get(role, ()) if not step[1] or step[1] in marks]
+            role: [sup for sup, guard in roles.supers.get(role, ()) if not guard or guard in marks]
             for start in wanted
             for role in roles.above(start)
         }
         for size in range(1, len(wanted) + 1):
             for chosen in combinations(wanted, size):
-                closed = frozenset().union(*(reachable(role, supers) for role in chosen))
+                closed = frozenset(reached(chosen, supers))
                 pairs = (pair for role in closed for pair in roles.disjoint.get(role, ()))
                 if not any(other in closed and (not guard or guard in marks) for other, guard in pairs):
                     yield closed

@@ -13,7 +13,6 @@ from itertools import chain
 from msgspec.structs import replace
 
 from baobab_owl.logic.ground import IDENTITY, Ground, Group, Need
-from baobab_owl.logic.roles import reachable
 from baobab_owl.logic.sat import TRUE
 from baobab_owl.logic.theory import is_users
 
@@ -97,8 +96,7 @@ def _limits(ground: Ground, role: int, needs: list[Need], holds: Holds) -> dict[
     A place that serves nobody in this model is given the limit of the others, which it may gain by serving.
     """
     theory = ground.theory
-    certain = {sub: [step for step in steps if not step[1]] for sub, steps in theory.roles.supers.items()}
-    marks = [mark for sup in sorted(reachable(role, certain)) for mark in theory.limits_on.get(-sup, ())]
+    marks = [mark for sup in sorted(theory.roles.surely_above(role)) for mark in theory.limits_on.get(-sup, ())]
     exempt = {mark: sum(_is_exempt(ground, need, mark, holds) for need in needs) for mark in marks}
     offers = {(place, need.filler) for need in needs for place in need.places} if marks else set()
     serving = {place for place, filler in offers if holds(ground.mark(place, filler))}

@@ -5,15 +5,19 @@ A role is a signed integer and -r is the inverse of r. An axiom may have a guard
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from functools import cached_property
 from itertools import pairwise
 
+from baobab_owl.graphs import reached
 from baobab_owl.logic.pairs import distinct_pairs
 from baobab_owl.owl import model as m
 
 UNIVERSAL = 1
 Property = m.ObjectPropertyExpression | m.DataProperty
 Chain = tuple[int, ...]
+START, END = range(2)
+"""The two states of a role's automaton, between which its own edges lead."""
 
 
 class Roles:
@@ -30,12 +34,14 @@ class Roles:
         """The same, each with its guard too."""
         self._synonyms: dict[int, int] = {}
         self._above: dict[int, frozenset[int]] = {}
+        self._fed_by: defaultdict[int, list[int]] = defaultdict(list)
 
         axioms = list(axioms)
         for axiom, guard in axioms:
             if not guard:
                 self._merge_synonyms(axiom)
         chains = [found for axiom, guard in axioms if (found := self._read(axiom, guard))]
+        self._up, self._down = _steps(self.supers), _steps(self.subs)
         self._keep_regular(chains)
         sources = [UNIVERSAL, -UNIVERSAL, *self.chains]
         self.composite: frozenset[int] = frozenset().union(*map(self.above, sources))
@@ -56,8 +62,23 @@ class Roles:
     def above(self, role: int) -> frozenset[int]:
         """The role and every role that includes it when all guards are on."""
         if role not in self._above:
-            self._above[role] = frozenset(reachable(role, self.supers))
+            self._above[role] = frozenset(reached([role], self._up))
         return self._above[role]
+
+    def surely_above(self, role: int) -> frozenset[int]:
+        """The same when all guards are off."""
+        return frozenset(reached([role], self._surely_up))
+
+    @cached_property
+    def _surely_up(self) -> dict[int, list[int]]:
+        return {role: [sup for sup, guard in sups if not guard] for role, sups in self.supers.items()}
+
+    def below(self, role: int) -> frozenset[int]:
+        return frozenset(reached([role], self._down))
+
+    def sources(self, roles: Iterable[int]) -> set[int]:
+        """The properties of these roles, and all whose edges may be in a path that implies one."""
+        return set(reached(map(abs, roles), self._fed_by))
 
     def _merge_synonyms(self, axiom: m.Axiom) -> None:
         """Give one number to properties that are declared equivalent, or inverse to each other."""
@@ -114,17 +135,12 @@ class Roles:
     def _keep_regular(self, chains: list[tuple[m.Axiom, Chain, int, int]]) -> None:
         """A chain is regular when its result leads back to none of its links, but for itself at one end."""
         chains = [found for found in chains if abs(found[2]) != UNIVERSAL]
-        feeds: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-        for sub, sups in self.supers.items():
-            feeds[abs(sub)] += [(abs(sup), 0) for sup, _ in sups]
+        for sup, subs in self._down.items():
+            self._fed_by[abs(sup)] += map(abs, subs)
         for _, chain, sup, _ in chains:
-            for link in chain:
-                feeds[abs(link)].append((abs(sup), 0))
+            self._fed_by[abs(sup)] += map(abs, chain)
         for axiom, chain, sup, guard in chains:
-            inner = (
-                () if chain == (sup, sup) else chain[1:] if chain[0] == sup else chain[: -(chain[-1] == sup) or None]
-            )
-            if inner and not reachable(abs(sup), feeds).isdisjoint(map(abs, inner)):
+            if abs(sup) in self.sources(transition(chain, [sup])[1]):
                 self.irregular[axiom] = chain, sup
                 self.left_out.append((chain, sup, guard))
                 chain = ()
@@ -133,11 +149,12 @@ class Roles:
                 self.chains[sign * sup] += [(tuple(sign * link for link in chain[::sign]), guard)] if chain else []
 
 
-def reachable(start: int, steps: dict[int, list[tuple[int, int]]]) -> set[int]:
-    found, stack = {start}, [start]
-    while stack:
-        for role, _ in steps.get(stack.pop(), ()):
-            if role not in found:
-                found.add(role)
-                stack.append(role)
-    return found
+def transition(chain: Chain, result: Container[int]) -> tuple[int, Chain, int]:
+    """What a chain adds to the automaton of its result, which has these names: a path from one state to one."""
+    if chain[0] in result:
+        return (END, (), START) if len(chain) == 2 and chain[1] in result else (END, chain[1:], END)
+    return (START, chain[:-1], START) if chain[-1] in result else (START, chain, END)
+
+
+def _steps(table: dict[int, list[tuple[int, int]]]) -> dict[int, list[int]]:
+    return {role: [other for other, _ in others] for role, others in table.items()}

@@ -5,11 +5,12 @@ type that they also fit, or a clash does. Each "at least" is taken alone where i
 together with its rivals elsewhere.
 """
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import msgspec
 
+from baobab_owl.graphs import DisjointSets
 from baobab_owl.logic.abox import ABox
 from baobab_owl.logic.candidate_types import CandidateTypes, Situation
 from baobab_owl.logic.counting import Clash
@@ -60,8 +61,8 @@ class TypeElimination:
                 if all(mark in unhindered for mark, _ in clash.demands) and self._may_apply(clash):
                     self._block(clash)
             rivalries = {mark: limits for mark in unhindered if (limits := self._eliminate_alone(mark))}
-            for demands, limits in _merged(rivalries):
-                self._eliminate_together(demands, limits)
+            for rivals in DisjointSets(links=((mark, *limits) for mark, limits in rivalries.items())).sets():
+                self._eliminate_together([each for each in rivals if each in rivalries], set(rivals) - rivalries.keys())
             for group in data:
                 self._eliminate_data(group)
         return self._found
@@ -225,13 +226,3 @@ class TypeElimination:
             return [self._types.fact(PARENT, mark) for mark in group - met]
 
         self._exhaust(sorted(group - data.guards), [self._types.fact(PARENT, mark) for mark in group], account)
-
-
-def _merged(rivalries: dict[int, set[int]]) -> list[tuple[list[int], set[int]]]:
-    """Group the "at least"s that share a limit."""
-    groups: list[tuple[list[int], Set[int]]] = []
-    for mark, limits in rivalries.items():
-        joined = [group for group in groups if group[1] & limits]
-        groups = [group for group in groups if group not in joined]
-        groups.append(([*(each for group in joined for each in group[0]), mark], limits.union(*(g[1] for g in joined))))
-    return [(marks, set(limits)) for marks, limits in groups]

@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from baobab_owl.logic.abox import ABox
 from baobab_owl.logic.normalise import Loop
-from baobab_owl.logic.roles import Chain, Roles, reachable
+from baobab_owl.logic.roles import END, START, Chain, Roles, transition
 from baobab_owl.owl import model as m
 from baobab_owl.progress import report
 
@@ -53,11 +53,12 @@ class Walks:
         """The paths that may exist where the atoms that `holds` accepts do. Without it, those that surely exist."""
         ground, theory, paths = abox.ground, abox.theory, abox.clausifier.program.paths
         self._roles, self._sure = theory.roles, holds is None
-        self._subs, supers = self._active(self._roles.subs), self._active(self._roles.supers)
+        self._subs = self._active(self._roles.subs)
+        self._above = cache(self._roles.surely_above) if self._sure else self._roles.above
         self._edges: defaultdict[int, defaultdict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
         self._found: dict[int, Relation] = {}
         holds, unnamed = holds or ground.solver.known.__contains__, count(-1, -1)
-        edge_roles = cache((lambda role: reachable(role, supers)) if self._sure else paths.edge_roles)
+        edge_roles = self._above if self._sure else cache(paths.edge_roles)
         deeper = set[int]().union(*(edge_roles(each.role) for each in theory.at_least.values()))
         looping = (form.role for form in theory.concepts.forms if isinstance(form, Loop))
         loops = set[int]().union(*(edge_roles(sign * role) for role in looping for sign in (1, -1)))
@@ -91,7 +92,7 @@ class Walks:
             return self._edges[role]
         if role not in self._found:
             report("Following the property chains")
-            equivalent = {each for each in reachable(role, self._subs) if role in reachable(each, self._subs)}
+            equivalent = {each for each in self._above(role) if role in self._above(each)}
             self._found.update(dict.fromkeys(equivalent, self._of_all(equivalent)))
         return self._found[role]
 
@@ -100,16 +101,13 @@ class Walks:
         subs = {sub for role in roles for sub, _ in self._subs.get(role, ())} & self._roles.composite - roles
         core: list[Relation] = [*(self._edges[role] for role in roles), *map(self.of, subs)]
         before, after, is_transitive = list[Relation](), list[Relation](), False
+        between = {(START, START): before, (START, END): core, (END, END): after}
         for role, chains in self._active({role: self._roles.chains.get(role, []) for role in roles}).items():
             for chain, _ in chains:
-                if chain == (role, role):
-                    is_transitive = True
-                elif chain[0] == role:
-                    after.append(self._along(chain[1:]))
-                elif chain[-1] == role:
-                    before.append(self._along(chain[:-1]))
-                else:
-                    core.append(self._along(chain))
+                source, links, target = transition(chain, [role])
+                if links:
+                    between[source, target].append(self._along(links))
+                is_transitive |= not links
         found = _union(core)
         if before:
             found = _union([found, _join(_closure(_union(before)), found)])

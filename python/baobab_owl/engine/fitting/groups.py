@@ -20,7 +20,7 @@ from baobab_owl.engine.part import Part
 from baobab_owl.engine.partition import Partition
 from baobab_owl.engine.policy import Policy
 from baobab_owl.engine.workload import Finished, PartJob, Schedule, Trial, Workload
-from baobab_owl.graphs import neighbours, reach
+from baobab_owl.graphs import DisjointSets
 from baobab_owl.logic.abox import Assertion
 from baobab_owl.logic.modules import ModuleIndex
 from baobab_owl.owl import model as m
@@ -66,7 +66,8 @@ def grouped(kb: KnowledgeBase, classes: Sequence[m.Entity]) -> Groups:
         hard.update([] if only_relates(axiom) else [position])
     others = [name for position in (names if is_bounded else hard) for name in names[position]]
     others += (family[0] for family in kb.families)
-    number = _connected([*kb.families, *names.values(), *plain, *([others] if is_bounded else [])])
+    linked = DisjointSets[m.Node](links=[*kb.families, *names.values(), *plain, others if is_bounded else ()])
+    number = {name: number for number, members in enumerate(linked.sets()) for name in members}
     tangled = {number[name] for name in others}
     module = [p for p in kept if not names.get(p) or number[names[p][0]] in tangled]
     bound = {number[name] for p in module for name in names.get(p, ())} | {number[sub] for sub, _ in plain}
@@ -77,15 +78,6 @@ def grouped(kb: KnowledgeBase, classes: Sequence[m.Entity]) -> Groups:
         np.array([group != FREE and group not in tangled for group in groups], np.bool_),
         [pair for pair in plain if number[pair[0]] not in tangled],
     )
-
-
-def _connected(links: Sequence[Sequence[Hashable]]) -> dict[Hashable, int]:
-    """A number for each name, the same for those that a chain of links joins."""
-    near, numbers = neighbours(links), dict[Hashable, int]()
-    for number, names in enumerate(links):
-        if names and names[0] not in numbers:
-            numbers |= dict.fromkeys(reach(names, near), number)
-    return numbers
 
 
 @dataclass(eq=False)

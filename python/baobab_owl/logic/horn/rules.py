@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 from baobab_owl.logic.horn import kernel as k
 from baobab_owl.logic.horn.kernel import BOTTOM, DOUBT, TOP
-from baobab_owl.logic.roles import UNIVERSAL, Chain, Property, Roles
+from baobab_owl.logic.roles import UNIVERSAL, Chain, Property, Roles, transition
 from baobab_owl.owl import model as m
 
 Origin = tuple[int, ...]
@@ -183,19 +183,14 @@ class Rules:
             end = self.mark(m.ObjectSomeValuesFrom(self.object_property(-role), self.meanings[start]))
             self.imply(end, filler, self.none)
         self.imply(start, self.along_links(role, end), self.none)
+        states = start, end
         for each in same:
             up = self.path(each, role) if each != role else ()
             for chain, guard in roles.chains.get(each, ()):
                 down = (axiom for link in chain if link in same and link != role for axiom in self.path(role, link))
+                source, links, target = transition(chain, same)
                 origin = self.origin((guard - 1, *up, *down))
-                if len(chain) == 2 and chain[0] in same and chain[1] in same:
-                    self.imply(end, start, origin)
-                elif chain[0] in same:
-                    self.imply(end, self._along(chain[1:], end), origin)
-                elif chain[-1] in same:
-                    self.imply(start, self._along(chain[:-1], start), origin)
-                else:
-                    self.imply(start, self._along(chain, end), origin)
+                self.imply(states[source], self._along(links, states[target]), origin)
             for sub, guard in roles.subs.get(each, ()):
                 if sub in roles.composite and sub not in same and abs(sub) != UNIVERSAL:
                     self.imply(start, self.only(sub, end), self.origin((guard - 1, *up)))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import suppress
 from functools import cache
 
-from baobab_owl.graphs import reached
+from baobab_owl.graphs import DisjointSets, reached
 from baobab_owl.logic.datatypes import data_ranges
 from baobab_owl.logic.datatypes.literals import IllFormed, Unsupported
 from baobab_owl.owl import model as m
@@ -184,26 +184,16 @@ def _any_pattern(facet: m.FacetRestriction) -> m.FacetRestriction:
 
 def _not_trees(statements: Sequence[Statement]) -> Iterator[Violation]:
     """Assertions link anonymous individuals into trees, and each has a member with at most one link to a named one."""
-    above: dict[m.Individual, m.Individual] = {}
+    trees = DisjointSets[m.Individual]()
     outward: defaultdict[m.Individual, list[Statement]] = defaultdict(list)
-
-    def root(member: m.Individual) -> m.Individual:
-        while above.setdefault(member, member) != member:
-            above[member] = above[above[member]]
-            member = above[member]
-        return member
-
     for statement in statements:
         if type(axiom := statement.axiom) is m.ObjectPropertyAssertion:
             ends = [each for each in (axiom.subject, axiom.object) if type(each) is m.AnonymousIndividual]
-            roots = [*map(root, ends)]
-            if len(ends) == 1:
-                outward[ends[0]].append(statement)
-            elif ends and roots[0] == roots[1]:
+            if ends and not trees.unite(ends) and len(ends) == 2:
                 yield statement, "anonymous individuals are linked in a cycle, or twice"
-            elif ends:
-                above[roots[0]] = roots[1]
-    rooted = {root(each) for each in above if len(outward[each]) < 2}
-    for each in above:
-        if above[each] == each and each not in rooted:
-            yield outward[each][1], "an anonymous individual, and each linked with it, has several links to named ones"
+            elif len(ends) == 1:
+                outward[ends[0]].append(statement)
+    for tree in trees.sets():
+        if all(len(outward[each]) > 1 for each in tree):
+            second = outward[tree[0]][1]
+            yield second, "an anonymous individual, and each linked with it, has several links to named ones"

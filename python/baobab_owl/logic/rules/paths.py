@@ -12,7 +12,7 @@ from itertools import pairwise
 from baobab_owl.logic.automata import Automata
 from baobab_owl.logic.fixpoint import until_stable
 from baobab_owl.logic.normalise import Loop, Nominal
-from baobab_owl.logic.roles import UNIVERSAL, Chain, reachable
+from baobab_owl.logic.roles import UNIVERSAL, Chain
 from baobab_owl.logic.theory import Theory
 
 
@@ -37,23 +37,19 @@ class Paths:
 
     def chains(self) -> Iterator[tuple[Chain, int, int]]:
         """(links, result, guard) for each chain that bears on the composed roles."""
-        roles, wanted = self._roles, set(self.composed)
+        roles, wanted = self._roles, self._roles.sources(self.composed)
         found = [(chain, sup, guard) for sup, chains in roles.chains.items() if sup > 0 for chain, guard in chains]
-        found += roles.left_out
-        for _ in until_stable(lambda: len(wanted)):
-            wanted.update([abs(sub) for role in wanted for sub, _ in roles.subs.get(role, ())])
-            wanted.update([abs(link) for chain, sup, _ in found if abs(sup) in wanted for link in chain])
-        return (each for each in found if abs(each[1]) in wanted)
+        return (each for each in found + roles.left_out if abs(each[1]) in wanted)
 
     def _chains_of(self, role: int) -> list[Chain]:
-        return [chain for sub in reachable(role, self._roles.subs) for chain, _ in self._roles.chains.get(sub, ())]
+        return [chain for sub in self._roles.below(role) for chain, _ in self._roles.chains.get(sub, ())]
 
     def _first(self, role: int) -> frozenset[int]:
         """A path of the role begins with an edge of one of these."""
         found = [role]
         for each in found:
             found += {chain[0] for chain in self._chains_of(each)}.difference(found)
-        universal = any(UNIVERSAL in map(abs, reachable(each, self._roles.subs)) for each in found)
+        universal = any(UNIVERSAL in map(abs, self._roles.below(each)) for each in found)
         return frozenset(found + [UNIVERSAL] * universal)
 
     def _adjacent(self, role: int) -> set[tuple[frozenset[int], frozenset[int]]]:

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from baobab_owl.errors import InputError
+from baobab_owl.graphs import reached
 from baobab_owl.logic import datatypes
 from baobab_owl.logic.normalise import AtLeast, Name, Normaliser, Values
-from baobab_owl.logic.roles import reachable
 from baobab_owl.logic.rules import syntax
 from baobab_owl.logic.rules.paths import Paths
 from baobab_owl.logic.theory import TOP, Gap, Theory
@@ -218,18 +218,15 @@ class Program:
     @cached_property
     def recursive(self) -> set[Rule]:
         """The rules that compute values which they may come to read."""
-        feeds: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-        feeds.update((role, sups[:]) for role, sups in self.theory.roles.supers.items())
+        feeds = defaultdict(list, {role: [sup for sup, _ in sups] for role, sups in self.theory.roles.supers.items()})
         ends = {
             rule: [{atom.predicate for atom in atoms if atom.kind is Kind.VALUE} for atoms in (rule.body, rule.head)]
             for rule in self.rules
         }
         for read, written in ends.values():
             for role in read:
-                feeds[role] += ((each, 0) for each in written)
-        return {
-            rule for rule, (read, written) in ends.items() if any(read & reachable(each, feeds) for each in written)
-        }
+                feeds[role] += written
+        return {rule for rule, (read, written) in ends.items() if not read.isdisjoint(reached(written, feeds))}
 
     def tester(self, role: int) -> Statement | None:
         """A rule that may read the values of a data role. Others of `read_values` are only listed."""

@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from baobab_owl.circuit.counts import sigmoid
 from baobab_owl.logic.horn.saturation import Integers
 from baobab_owl.questions.suggest.ranker import Ranker
-from baobab_owl.questions.suggest.regression import Numbers, fit_logistic, sigmoid
+from baobab_owl.questions.suggest.regression import Numbers, fit_logistic
 from baobab_owl.questions.suggest.standing import gathered
 
 LEAST = 0.001

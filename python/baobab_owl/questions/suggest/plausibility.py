@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from baobab_owl.circuit.counts import sigmoid
 from baobab_owl.progress import report
 from baobab_owl.questions.suggest.features import Features
 from baobab_owl.questions.suggest.ranker import STAGE, Ranker
-from baobab_owl.questions.suggest.regression import Numbers, fit_logistic, sigmoid
+from baobab_owl.questions.suggest.regression import Numbers, fit_logistic
 from baobab_owl.questions.suggest.standing import Taxonomy, gathered
 
 EXAMPLES = 300

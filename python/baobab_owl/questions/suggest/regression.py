@@ -56,7 +56,3 @@ def fit_logistic(
     true = np.asarray(truths, np.float64)
     targets = np.stack([true, 1 - true], 1) * np.asarray(importance).reshape(-1, 1)
     return fit(np.stack([features, np.zeros_like(features)], 1), np.zeros_like(targets), targets, prior, precision)
-
-
-def sigmoid(logits: ArrayLike) -> Numbers:
-    return np.asarray(np.exp(-np.logaddexp(0, -np.asarray(logits, np.float64))))
