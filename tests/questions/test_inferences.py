@@ -10,6 +10,7 @@ from baobab_owl.owl.loading import Text, load
 from baobab_owl.owl.ontology import Ontology, Statement
 from baobab_owl.questions.inferences import entailments, members, place, taxonomy, values
 from horn_examples import CLASSES, Judge, any_logic, entities, mostly_horn
+from reference.cases import parse, parse_axiom
 
 RESTRICTIONS = m.ObjectSomeValuesFrom, m.ObjectAllValuesFrom, m.ObjectUnionOf, m.ObjectIntersectionOf
 
@@ -94,3 +95,11 @@ def test_the_hierarchy_holds_under_the_assumptions():
     axioms = [m.ClassAssertion(m.Class("urn:x#A"), m.NamedIndividual("urn:x#a"))]
     kb = knowledge_base(Ontology(list(map(Statement, axioms))), closed_domain=True)
     assert taxonomy(kb).hierarchy[0].equivalents == [m.THING.iri]
+
+
+def test_a_closed_property_keeps_room_for_its_scored_values_in_what_is_certain():
+    lines = ["EquivalentClasses(:Alone ObjectAllValuesFrom(:r owl:Nothing))", "assume closed :r"]
+    kb = parse("\n".join([*lines, "score 0.5 ObjectPropertyAssertion(:r :a :b)"])).knowledge_base()
+    assert [row.individual[-1] for row in members(kb, None, 1).results] == ["b"]
+    asked = [parse_axiom(f"ClassAssertion(:Alone :{each})") for each in "ab"]
+    assert entailments(kb, asked, 1).entailed == [False, True]

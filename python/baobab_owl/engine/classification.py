@@ -311,7 +311,8 @@ class Classification:
 def _bearing_on_classes(module: list[Statement]) -> list[Statement]:
     """If they are consistent, assertions bear on classes only through a nominal or the top property."""
     from baobab_owl.logic.abox import Assertion
+    from baobab_owl.logic.separation import joins_elements
 
-    general = [each for each in module if not isinstance(each.axiom, Assertion)]
-    nominal = any(isinstance(node, m.Individual) for each in general for node in m.walk(each.axiom))
-    return module if nominal or m.TOP_OBJECT_PROPERTY in m.signature(each.axiom for each in module) else general
+    if any(joins_elements(each.axiom) for each in module):
+        return module
+    return [each for each in module if not isinstance(each.axiom, Assertion)]

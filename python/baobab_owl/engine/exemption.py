@@ -7,8 +7,7 @@ and of sets of axioms. That there is no such model shows nothing.
 from collections.abc import Iterable, Sequence
 
 from baobab_owl.engine.refutations import new_individual
-from baobab_owl.logic.abox import ABox, Assertion
-from baobab_owl.logic.clausify import Clausifier
+from baobab_owl.logic.abox import ABox
 from baobab_owl.logic.search import Model, Search
 from baobab_owl.logic.unnamed import Unnamed
 from baobab_owl.owl import model as m
@@ -36,26 +35,20 @@ class Exemption:
         has_paths = any(isinstance(each, m.HasKey | m.DLSafeRule) for each in axioms)
         kinds = _OF_ELEMENTS if has_paths else _OF_ELEMENTS | _OF_EDGES
         loose = [each for each in axioms if isinstance(each, kinds)]
-        fixed = [Statement(each) for each in axioms if not isinstance(each, kinds | Assertion)]
+        fixed = [Statement(each) for each in axioms if not isinstance(each, kinds)]
         self._someone = new_individual()
-        clausifier = Clausifier(fixed, list(map(Statement, loose)), exempt=self._someone)
-        individuals = [node for axiom in axioms for node in m.walk(axiom) if isinstance(node, m.Individual)]
-        assertions = (Statement(each) for each in axioms if isinstance(each, Assertion))
-        self._abox = abox = ABox(clausifier, [*individuals, self._someone], assertions)
-        guards = (abox.ground.mark(abox.theory.exempt, guard) for guard in abox.theory.guards)
-        self._switches = dict(zip(loose, guards, strict=True))
+        abox, switches = ABox.of(fixed, list(map(Statement, loose)), exempt=self._someone)
+        abox.term(self._someone)
+        self._switches = dict(zip(loose, switches, strict=True))
         self._search = Search(abox, Unnamed(abox.theory, reuse=reuse))
         self.intact = True
         """False once a search was interrupted, which may have left it half done."""
 
     def allows(self, expressions: Iterable[m.ClassExpression], without: Iterable[m.Axiom]) -> bool:
         """True only if, without those axioms, an element can be in all the expressions."""
-        abox, search, self.intact = self._abox, self._search, False
+        abox, search, self.intact = self._search.abox, self._search, False
         off = set(map(self._switches.get, without))
         member = [abox.affirming(m.ClassAssertion(each, self._someone)) for each in expressions]
         found = search.solve([*member, *(each for each in self._switches.values() if each not in off)])
         self.intact = True
-        if not isinstance(found, Model):
-            return False
-        theory = abox.theory
-        return not (search.gaps or (theory.gaps and theory.gaps_met(abox.marks_met(search.unnamed.witness_solver))))
+        return isinstance(found, Model) and not search.inexact

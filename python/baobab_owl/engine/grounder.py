@@ -9,7 +9,6 @@ from baobab_owl.engine.part import Part
 from baobab_owl.engine.policy import Policy
 from baobab_owl.logic.abox import ABox, Assertion
 from baobab_owl.logic.clausify import Clausifier
-from baobab_owl.logic.theory import WORLD
 from baobab_owl.logic.unnamed import Unnamed
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import UncertainAxiom
@@ -88,7 +87,7 @@ class Grounder:
         taken: set[int] = set()
         for position, fact in enumerate(part.facts):
             if isinstance(fact, UncertainAxiom):
-                variable = self._switch(abox, fact.statement, id(fact))
+                variable = abox.switch(fact.statement, self._guards.get(id(fact)))
             elif position in part.switched:
                 variable = abox.alias(
                     abox.affirming(fact), abox.denying(fact), grounded.variables[part.switched[position]]
@@ -103,18 +102,13 @@ class Grounder:
             if isinstance(goal, tuple):
                 yes, no = ground.helper(object()), ground.helper(object())
                 for axiom in goal:
-                    ground.state([-yes, self._switch(abox, Statement(axiom), axiom)])
+                    ground.state([-yes, abox.switch(Statement(axiom), self._guards.get(axiom))])
                 ground.state([-no, *(self._all_hold(abox, way) for way in self._failures[goal])])
             else:
                 yes, no = abox.affirming(goal), abox.denying(goal)
             grounded.affirming.append(yes)
             grounded.denying.append(no)
         return grounded
-
-    def _switch(self, abox: ABox, statement: Statement, key: int | m.Axiom) -> int:
-        if isinstance(statement.axiom, Assertion):
-            return abox.switch(statement)
-        return abox.ground.mark(WORLD, self._guards[key])
 
     def _all_hold(self, abox: ABox, axioms: list[m.Axiom]) -> int:
         switch = abox.ground.helper(object())

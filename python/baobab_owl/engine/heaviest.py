@@ -44,8 +44,7 @@ def heaviest_worlds(compiler: Compiler, part: Part, logits: Floats) -> tuple[Mas
             clauses = about_facts(numbered(grounded).clauses, len(variables))
         else:
             worlds.append(world)
-    gaps = compiler.theory.gaps_met(grounded.abox.marks_met(search.unnamed.witness_solver))
-    return np.array(worlds), [*gaps, *search.gaps]
+    return np.array(worlds), search.inexact
 
 
 def _heaviest(clauses: list[Clause], logits: Floats) -> Mask | None:

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence, Set
 from itertools import chain
 
 from baobab_owl.engine.refutations import new_individual
-from baobab_owl.logic.abox import ABox, Assertion
-from baobab_owl.logic.clausify import Clausifier
+from baobab_owl.logic.abox import ABox
 from baobab_owl.logic.sat import Core
 from baobab_owl.logic.search import Search
 from baobab_owl.logic.theory import WORLD, Gap, Theory
@@ -19,19 +18,9 @@ class Oracle:
     """What is learned in answering one question serves all the later ones."""
 
     def __init__(self, certain: Sequence[m.Axiom], switchable: Sequence[m.Axiom], *, reuse: bool = True) -> None:
-        fixed, loose = list(map(Statement, certain)), list(map(Statement, switchable))
-        general = [[each for each in part if not isinstance(each.axiom, Assertion)] for part in (fixed, loose)]
-        clausifier = Clausifier(general[0], general[1])
-        individuals = [
-            node for axiom in (*certain, *switchable) for node in m.walk(axiom) if isinstance(node, m.Individual)
-        ]
-        assertions = (each for each in fixed if isinstance(each.axiom, Assertion))
-        self._abox = abox = ABox(clausifier, individuals or [new_individual()], assertions)
-        guards = iter(abox.theory.guards)
-        self._switches = [
-            abox.switch(each) if isinstance(each.axiom, Assertion) else abox.ground.mark(WORLD, next(guards))
-            for each in loose
-        ]
+        abox, self._switches = ABox.of(list(map(Statement, certain)), list(map(Statement, switchable)))
+        if not abox.ground.terms:
+            abox.term(new_individual())
         self._positions = {atom: position for position, atom in enumerate(self._switches)}
         self._search = Search(abox, _Lasting(abox.theory, reuse=reuse))
 
@@ -41,7 +30,7 @@ class Oracle:
 
     def known_clash(self, on: Iterable[int]) -> list[int] | None:
         """A clash that follows from what has been learned so far, which is far quicker to look for."""
-        return self._blamed(self._abox.ground.solver.core([self._switches[position] for position in on]))
+        return self._blamed(self._search.ground.solver.core([self._switches[position] for position in on]))
 
     def _blamed(self, found: object) -> list[int] | None:
         return sorted(self._positions[atom] for atom in found.literals) if isinstance(found, Core) else None
@@ -49,8 +38,7 @@ class Oracle:
     @property
     def inexact(self) -> list[Gap]:
         """Why an answer of "consistent" so far may have been wrong. A clash is always real."""
-        theory = self._abox.theory
-        return theory.gaps_met(self._abox.marks_met(self._search.unnamed.witness_solver)) + self._search.gaps
+        return self._search.inexact
 
 
 class _Lasting(Unnamed):

@@ -12,7 +12,7 @@ from baobab_owl.engine.blanks import Blanks
 from baobab_owl.engine.part import Part, individuals_in
 from baobab_owl.engine.policy import DEFAULT, Policy
 from baobab_owl.graphs import DisjointSets
-from baobab_owl.logic.pairs import is_against_itself
+from baobab_owl.logic.abox import only_separates
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import Scores, UncertainAxiom
 from baobab_owl.owl.ontology import Statement
@@ -38,7 +38,7 @@ class Partition:
         self._assertions = assertions
         for position, statement in enumerate(assertions):
             members = individuals_in(statement.axiom)
-            if isinstance(statement.axiom, m.DifferentIndividuals) and not is_against_itself(members):
+            if only_separates(statement.axiom):
                 for member in dict.fromkeys(members):
                     self.link([member])
                     self._differences[member].append(position)

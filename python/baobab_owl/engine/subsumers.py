@@ -8,8 +8,7 @@ from typing import NamedTuple
 from baobab_owl.effort import within
 from baobab_owl.engine.policy import DEFAULT, Policy
 from baobab_owl.engine.refutations import new_individual
-from baobab_owl.logic.abox import ABox, Assertion
-from baobab_owl.logic.clausify import Clausifier
+from baobab_owl.logic.abox import ABox
 from baobab_owl.logic.sat import Core
 from baobab_owl.logic.search import Model, Search
 from baobab_owl.logic.theory import WORLD, Gap, Theory
@@ -52,10 +51,9 @@ class Subsumers:
         self._start()
 
     def _start(self) -> None:
-        general = [each for each in self._statements if not isinstance(each.axiom, Assertion)]
-        assertions = [each for each in self._statements if isinstance(each.axiom, Assertion)]
-        clausifier = Clausifier(general, [])
-        self._abox = ABox(clausifier, [*self._named, self._someone], assertions)
+        self._abox, _ = ABox.of(self._statements)
+        self._abox.term(self._someone)
+        clausifier = self._abox.clausifier
         self._search = Search(self._abox, Unnamed(self._abox.theory, reuse=self._policy.reuse))
         self._outside = {each: clausifier.literal(m.ClassAssertion(each, self._someone), -1) for each in self._asked}
         self._classes = {-mark: each for each, mark in self._outside.items() if -mark in clausifier.theory.exact}
@@ -131,6 +129,4 @@ class Subsumers:
     @property
     def gaps(self) -> list[Gap]:
         """Why a subsumption or an inconsistency may have been missed."""
-        abox, search = self._abox, self._search
-        own = abox.theory.gaps_met(abox.marks_met(search.unnamed.witness_solver)) + search.gaps
-        return [*self._earlier, *own, *(self._small.gaps if self._small else ())]
+        return [*self._earlier, *self._search.inexact, *(self._small.gaps if self._small else ())]

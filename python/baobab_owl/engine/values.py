@@ -75,7 +75,7 @@ class Finder:
         abox = possible.grounded.abox
         if abox.ground.solver.contradictory:
             return Values()
-        met = abox.theory.gaps_met(abox.marks_met(self._grounder.unnamed.witness_solver))
+        met = abox.gaps(self._grounder.unnamed.witness_solver)
         found = Values(gaps=[*met, *possible.gaps], has_world=possible.has_world)
         own, base = set(part.copies[0]), set(self._setting.base.copies[0] if self._setting.base else ())
         named = {term: each for term, each in named_terms(abox).items() if each in own or each in base}

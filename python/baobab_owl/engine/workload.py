@@ -216,10 +216,7 @@ class Workload:
                 turns.append((copy, narrowing, min(2 * turn, _LONGEST_TURN)))
 
     def _is_exact(self, search: Search) -> bool:
-        compiler = self.compiler
-        if search.gaps or compiler.unread:
-            return False
-        return not compiler.theory.gaps_met(search.abox.marks_met(search.unnamed.witness_solver))
+        return not (self.compiler.unread or search.inexact)
 
 
 Schedule = Callable[[Workload], Sequence[Outcome]]

@@ -1,14 +1,15 @@
 """Assertions, scored atoms and questions about individuals, as ground clauses and literals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import TypeGuard
 
 from baobab_owl.logic.clausify import Clausifier
 from baobab_owl.logic.ground import Ground
 from baobab_owl.logic.pairs import is_against_itself
 from baobab_owl.logic.rules.derivation import Derivation
 from baobab_owl.logic.sat import TRUE
-from baobab_owl.logic.theory import CHILD
+from baobab_owl.logic.theory import CHILD, Gap
 from baobab_owl.owl import model as m
 from baobab_owl.owl.ontology import Statement
 
@@ -21,6 +22,11 @@ Assertion = (
     | m.SameIndividual
     | m.DifferentIndividuals
 )
+
+
+def only_separates(axiom: m.Axiom) -> TypeGuard[m.DifferentIndividuals]:
+    """Such an assertion links nobody, since the individuals of different parts are different anyway."""
+    return isinstance(axiom, m.DifferentIndividuals) and not is_against_itself(axiom.individuals)
 
 
 class ABox:
@@ -46,15 +52,25 @@ class ABox:
             self.term(individual)
         others = []
         for group, statement in enumerate(statements):
-            if isinstance(statement.axiom, m.DifferentIndividuals) and not is_against_itself(
-                statement.axiom.individuals
-            ):
+            if only_separates(statement.axiom):
                 for individual in statement.axiom.individuals:
                     self.ground.different[self.term(individual)].add(group)
             else:
                 others.append(statement)
         for statement in others:
             self.add(statement)
+
+    @staticmethod
+    def of(
+        certain: Sequence[Statement], switchable: Sequence[Statement] = (), exempt: m.Individual | None = None
+    ) -> tuple["ABox", list[int]]:
+        """Any axioms as one ground theory, and the switch of each switchable one."""
+        fixed, loose = ([s for s in some if not isinstance(s.axiom, Assertion)] for some in (certain, switchable))
+        named = (node for s in (*certain, *switchable) for node in m.walk(s.axiom) if isinstance(node, m.Individual))
+        assertions = (each for each in certain if isinstance(each.axiom, Assertion))
+        abox = ABox(Clausifier(fixed, loose, exempt=exempt), named, assertions)
+        guards = dict(zip(map(id, loose), abox.theory.guards, strict=True))
+        return abox, [abox.switch(each, guards.get(id(each))) for each in switchable]
 
     def term(self, individual: m.Individual) -> int:
         term = self.theory.term(individual)
@@ -67,8 +83,11 @@ class ABox:
         with self.clausifier.reading(statement):
             self._state(statement.axiom, guard)
 
-    def switch(self, statement: Statement) -> int:
-        """A new atom that makes an assertion hold."""
+    def switch(self, statement: Statement, guard: int | None = None) -> int:
+        """An atom that makes an axiom hold. An assertion gets a new one, and any other has a guard in the theory."""
+        if not isinstance(statement.axiom, Assertion):
+            assert guard
+            return self.ground.mark(self.theory.exempt, guard)
         individuals = (node for node in m.walk(statement.axiom) if isinstance(node, m.Individual))
         atom = self.ground.helper(object(), *dict.fromkeys(map(self.term, individuals)))
         self.add(statement, atom)
@@ -140,6 +159,10 @@ class ABox:
         return self.derivation.flags.union(
             witness_solver.possible(CHILD), self.unnamed_marks, *map(self.ground.possible, self.ground.terms)
         )
+
+    def gaps(self, witness_solver: Ground) -> list[Gap]:
+        """Those of the theory that bear on what was grounded so far."""
+        return self.theory.gaps_met(self.marks_met(witness_solver)) if self.theory.gaps else []
 
     def counts_names(self, among: Iterable[m.Individual]) -> tuple[m.Individual, Statement] | None:
         """The first with more named neighbours than a restriction allows, unless some are equal; and its axiom."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from msgspec.structs import replace
 
 from baobab_owl import codes
 from baobab_owl.logic.roles import Chain, Roles
@@ -41,6 +42,18 @@ def closures(kb: KnowledgeBase) -> list[Statement]:
                 closure = m.ObjectAllValuesFrom(property, _one_of(fillers.get((individual, role), ())))
                 found.append(Statement(m.ClassAssertion(closure, individual), (), codes.place("closed")))
     return found
+
+
+def certainties(kb: KnowledgeBase) -> KnowledgeBase:
+    """It is consistent exactly if a world of any weight is permitted. Its scores are the 0s, 1s and families."""
+    scores = kb.scores
+    sure = (each.statement for each in kb.uncertain if each.probability == 1)
+    return kb.with_(
+        certain=[*kb.certain, *closures(kb), *sure],
+        uncertain=[],
+        scores=scores.only((scores.probability == 0) | (scores.probability == 1) | (scores.family >= 0)),
+        assumptions=replace(kb.assumptions, closed=(), closed_domain=False, unique_names=has_unique_names(kb)),
+    )
 
 
 def _one_of(individuals: Iterable[m.Individual]) -> m.ClassExpression:

@@ -105,6 +105,11 @@ class Search:
         self._suspects: set[int] = set()
         """The terms that failed last."""
 
+    @property
+    def inexact(self) -> list[Gap]:
+        """Its own gaps and the theory's. A core is always real."""
+        return self.abox.gaps(self.unnamed.witness_solver) + self.gaps
+
     def solve(self, assumptions: Sequence[int]) -> Model | Core:
         ground = self.ground
         ground.allow(assumptions)

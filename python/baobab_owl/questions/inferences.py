@@ -77,11 +77,7 @@ def place(kb: KnowledgeBase, expression: m.ClassExpression, *, below: bool, poli
 
 def _as_needed(kb: KnowledgeBase, at_least: float) -> KnowledgeBase:
     """What is certain does not depend on a score between 0 and 1, except that one class of a family must hold."""
-    if at_least < 1:
-        return kb
-    scores = kb.scores
-    kept = (scores.probability == 0) | (scores.probability == 1) | (scores.family >= 0)
-    return kb.with_(scores=scores.only(kept), uncertain=[each for each in kb.uncertain if each.probability == 1])
+    return kb if at_least < 1 else assumptions.certainties(kb)
 
 
 def _of_nobody() -> QueryResult:

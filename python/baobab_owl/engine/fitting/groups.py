@@ -23,6 +23,7 @@ from baobab_owl.engine.workload import Finished, PartJob, Schedule, Trial, Workl
 from baobab_owl.graphs import DisjointSets
 from baobab_owl.logic.abox import Assertion
 from baobab_owl.logic.modules import ModuleIndex
+from baobab_owl.logic.separation import joins_elements
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import Assumptions, KnowledgeBase, Scores
 from baobab_owl.owl.ontology import Statement
@@ -60,8 +61,8 @@ def grouped(kb: KnowledgeBase, classes: Sequence[m.Entity]) -> Groups:
     plain = [pair for position in kept for pair in pairs[position] or ()]
     names, hard, is_bounded = dict[int, list[m.Node]](), set[int](), False
     for position in (position for position in kept if not pairs[position]):
-        nodes = list(m.walk(axiom := general[position].axiom))
-        is_bounded |= any(isinstance(node, m.Individual) or node == m.TOP_OBJECT_PROPERTY for node in nodes)
+        nodes = m.walk(axiom := general[position].axiom)
+        is_bounded = is_bounded or joins_elements(axiom)
         names[position] = [node for node in nodes if isinstance(node, _LINKING) and node not in m.TOP_AND_BOTTOM]
         hard.update([] if only_relates(axiom) else [position])
     others = [name for position in (names if is_bounded else hard) for name in names[position]]

@@ -12,11 +12,12 @@ from baobab_owl.engine.cited import Cited, cite
 from baobab_owl.engine.workload import in_turn
 from baobab_owl.logic import assumptions
 from baobab_owl.logic.abox import Assertion
+from baobab_owl.logic.assumptions import certainties
 from baobab_owl.owl import model as m
 from baobab_owl.owl.grammar import parts
 from baobab_owl.owl.knowledge import Assumptions, KnowledgeBase
 from baobab_owl.owl.ontology import Statement
-from baobab_owl.questions.check.certainties import certainties, consistency
+from baobab_owl.questions.check.certainties import consistency
 
 MOST = 5
 """How many axioms, and how many individuals, are named."""

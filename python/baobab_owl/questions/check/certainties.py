@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from baobab_owl.engine.cited import Cited
 from baobab_owl.engine.kb_compiler import Compiler
@@ -15,6 +14,7 @@ from baobab_owl.logic import assumptions
 from baobab_owl.logic.abox import Assertion
 from baobab_owl.logic.horn.choices import Choices
 from baobab_owl.logic.horn.core import Horn
+from baobab_owl.logic.separation import joins_elements
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase, Scores
 from baobab_owl.owl.ontology import Statement
@@ -33,20 +33,6 @@ class Verdict(NamedTuple):
     """The unsatisfiable ones."""
     properties: Sequence[str] = ()
     complete: bool = True
-
-
-def certainties(kb: KnowledgeBase) -> KnowledgeBase:
-    """It is consistent exactly if a world of any weight is permitted. Its scores are the 0s, 1s and families."""
-    scores = kb.scores
-    sure = (each.statement for each in kb.uncertain if each.probability == 1)
-    return kb.with_(
-        certain=[*kb.certain, *assumptions.closures(kb), *sure],
-        uncertain=[],
-        scores=scores.only((scores.probability == 0) | (scores.probability == 1) | (scores.family >= 0)),
-        assumptions=replace(
-            kb.assumptions, closed=(), closed_domain=False, unique_names=assumptions.has_unique_names(kb)
-        ),
-    )
 
 
 def _stated(sure: KnowledgeBase) -> KnowledgeBase:
@@ -88,9 +74,8 @@ def bearing_on_classes(sure: KnowledgeBase, forms: Sequence[Statement]) -> tuple
     Assertions can do so only through the top property, or in the part that a new member shares with the nominals.
     """
     members: list[m.Individual] = []
-    signature = m.signature(each.axiom for each in forms)
     if sure.individuals or any(type(each.axiom) in _ASSERTIONS for each in forms):
-        if nominals_in(forms) or m.TOP_OBJECT_PROPERTY in signature:
+        if any(joins_elements(each.axiom) for each in forms):
             someone = new_individual()
             goals = [m.ClassAssertion(name, someone) for name in sure.ontology.entities(m.Class)]
             compiler = Compiler(sure, sure.scores, None, goals)

@@ -14,6 +14,7 @@ from baobab_owl.engine.hope import TooWide
 from baobab_owl.engine.kb_compiler import Compiler
 from baobab_owl.engine.refutations import new_individual
 from baobab_owl.engine.workload import Finished, Outcome, Schedule, Workload, in_turn
+from baobab_owl.logic.assumptions import certainties
 from baobab_owl.logic.profiles.outline import outline
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase, Scores
@@ -22,7 +23,6 @@ from baobab_owl.questions.check.certainties import (
     Verdict,
     about,
     bearing_on_classes,
-    certainties,
     consistency,
     emptiness,
     nominals_in,

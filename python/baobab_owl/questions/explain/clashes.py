@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from baobab_owl.engine.part import individuals_in
-from baobab_owl.graphs import neighbours, reach
+from baobab_owl.graphs import DisjointSets, reach
 from baobab_owl.logic.abox import Assertion
 from baobab_owl.logic.modules import ModuleIndex
 from baobab_owl.owl import model as m
@@ -125,13 +125,11 @@ def _groups(pool: Sequence[Premise]) -> Iterator[list[Premise]]:
     differences = [each for each in pool if isinstance(each.axiom, m.DifferentIndividuals)]
     facts = [each for each in pool if isinstance(each.axiom, Assertion)]
     facts = [each for each in facts if not isinstance(each.axiom, m.DifferentIndividuals)]
-    index, links = ModuleIndex([each.axiom for each in general]), neighbours(individuals_in(f.axiom) for f in facts)
-    leaders: dict[m.Individual, m.Individual] = {}
+    index = ModuleIndex([each.axiom for each in general])
+    linked = DisjointSets(links=(individuals_in(each.axiom) for each in facts))
     groups: defaultdict[m.Individual, list[Premise]] = defaultdict(list)
     for each in facts:
-        if (subject := individuals_in(each.axiom)[0]) not in leaders:
-            leaders |= dict.fromkeys(reach([subject], links), subject)
-        groups[leaders[subject]].append(each)
+        groups[linked.find(individuals_in(each.axiom)[0])].append(each)
     for group in groups.values():
         signature = m.signature(each.axiom for each in group)
         members = {each for each in signature if isinstance(each, m.NamedIndividual)}

@@ -23,10 +23,10 @@ from baobab_owl.errors import Location
 from baobab_owl.graphs import neighbours, reach
 from baobab_owl.logic import assumptions
 from baobab_owl.logic.abbreviations import abbreviations
-from baobab_owl.logic.abox import Assertion
+from baobab_owl.logic.abox import Assertion, only_separates
 from baobab_owl.logic.horn.tracing import traced
 from baobab_owl.logic.modules import ModuleIndex
-from baobab_owl.logic.rules.syntax import spans
+from baobab_owl.logic.separation import entangles, is_universal
 from baobab_owl.logic.theory import Gap, Unknown
 from baobab_owl.logic.unread import unread
 from baobab_owl.owl import model as m
@@ -71,7 +71,7 @@ class Premises:
         self._assertions = [each for each in stated if isinstance(each.axiom, Assertion)]
         self._index = ModuleIndex([each.axiom for each in self._general])
         self._universal = m.TOP_OBJECT_PROPERTY in m.signature(each.axiom for each in stated)
-        self._entangled = self._universal or any(_entangles(each.axiom) for each in self._general)
+        self._entangled = self._universal or any(entangles(each.axiom) for each in self._general)
         self._detached: dict[tuple[m.ClassExpression, ...], list[m.Individual] | None] = {}
         self._exemption: Exemption | None = None
         self._covered: set[m.Entity] = set()
@@ -85,14 +85,12 @@ class Premises:
     @cached_property
     def _consistency(self) -> tuple[list[m.Individual], list[Cited]]:
         """Some world has weight exactly if what is certain is consistent: a model settles every other score."""
-        kb, scores = self.kb, self.kb.scores
-        binding = scores.only((scores.family >= 0) | (scores.probability == 0) | (scores.probability == 1))
-        certain = [each.statement for each in _known(*self._general, *self._assertions) if each.probability == 1]
-        compiler = Compiler(replace(kb, certain=certain, uncertain=[], assumptions=Assumptions()), binding, ())
+        sure = assumptions.certainties(self.kb)
+        compiler = Compiler(sure, sure.scores, ())
         clashing: list[m.Individual] = []
         for part in compiler.parts():
             solved = compiler.solve(part)
-            weights = circuit_weights(binding.probability[np.stack(part.rows)], part.families)
+            weights = circuit_weights(sure.scores.probability[np.stack(part.rows)], part.families)
             masses = log_counts(solved.circuit(), weights)
             clashing += chain.from_iterable(part.copies[copy] for copy in np.flatnonzero(np.isneginf(masses)))
         return clashing, compiler.inexact()
@@ -118,13 +116,13 @@ class Premises:
         an inconsistency: consistent parts that share no individual have models that can stand side by side.
         """
         seeds = [*self._consistency[0], *chain.from_iterable(map(individuals_in, goal))]
-        everyone = everyone or any(map(_entangles_all, goal))
+        everyone = everyone or any(map(is_universal, goal))
         report("Finding the relevant axioms")
         members = None if everyone else self._members(seeds, goal)
         found = [*_about(self._assertions, members), *self._scored(members, families=certain)]
         bottom = self._index.bottom(m.signature([*goal, *(each.axiom for each in found)]))
         found = _module(_possible([*(self._general[position] for position in bottom), *found], certain), goal)
-        if not everyone and self._entangled and not any(_entangles(each.axiom) for each in found):
+        if not everyone and self._entangled and not any(entangles(each.axiom) for each in found):
             found = _module(list(_about(found, set(reach(seeds, neighbours(_links(found)))))), goal)
         if any(isinstance(each.axiom, m.DLSafeRule) for each in found):
             # A rule may need only that someone is named. One name will do, since any other may be made equal to it.
@@ -136,7 +134,7 @@ class Premises:
 
         If the module has no nominal, its model can stand beside a model of the whole, consistent ontology.
         """
-        if not self._entangled or not self.consistent or self._universal or any(map(_entangles_all, goal)):
+        if not self._entangled or not self.consistent or self._universal or any(map(is_universal, goal)):
             return None
         if any(isinstance(entity, m.NamedIndividual) for entity in m.signature(goal)):
             return None
@@ -144,7 +142,7 @@ class Premises:
         near = index.bottom(m.signature(goal))
         kept = ModuleIndex([*(axioms[position] for position in near), *goal]).bottom(())
         found = _possible([self._general[near[position]] for position in kept if position < len(near)], certain)
-        lossless = not any(_entangles(each.axiom) for each in found)
+        lossless = not any(entangles(each.axiom) for each in found)
         return _distinct(_module(found, goal)), lossless
 
     def exemption(self, goal: Sequence[m.Axiom]) -> Exemption | None:
@@ -172,7 +170,7 @@ class Premises:
         Whether a class or property axiom can hold depends on everyone.
         """
         kb = self.kb
-        coupled = any(not isinstance(axiom, Assertion) or _entangles_all(axiom) for axiom in goal)
+        coupled = any(not isinstance(axiom, Assertion) or is_universal(axiom) for axiom in goal)
         coupled = coupled or any(each.fact for each in self._general)
         if coupled or (members := self._members(individuals, goal)) is None:
             return kb
@@ -282,9 +280,8 @@ def _known(*premises: Premise) -> list[Premise]:
 
 
 def _links(premises: Iterable[Premise]) -> Iterator[list[m.Individual]]:
-    """A difference that is certain links nobody, since parts can stand side by side. An uncertain one is one fact."""
-    linking = (each for each in premises if each.fact or not isinstance(each.axiom, m.DifferentIndividuals))
-    return (individuals_in(each.axiom) for each in linking)
+    """An uncertain difference is one fact, so it links its individuals."""
+    return (individuals_in(each.axiom) for each in premises if each.fact or not only_separates(each.axiom))
 
 
 def _about(premises: Iterable[Premise], members: Collection[m.Individual] | None) -> Iterator[Premise]:
@@ -334,18 +331,3 @@ def _nominals_as_classes(item: Any) -> Any:
         case m.Node() if not isinstance(item, m.Entity):
             return type(item)(*map(_nominals_as_classes, msgspec.structs.astuple(item)))
     return tuple(map(_nominals_as_classes, item)) if isinstance(item, tuple) else item
-
-
-def _entangles(axiom: m.Axiom) -> bool:
-    """Whether it may relate individuals that no assertion links."""
-    if isinstance(axiom, Assertion):
-        return _entangles_all(axiom)
-    if isinstance(axiom, m.DLSafeRule) and spans(axiom):
-        return True
-    return isinstance(axiom, m.HasKey) or any(
-        isinstance(node, m.Individual) or node == m.TOP_OBJECT_PROPERTY for node in m.walk(axiom)
-    )
-
-
-def _entangles_all(axiom: m.Axiom) -> bool:
-    return m.TOP_OBJECT_PROPERTY in m.signature([axiom])
