@@ -64,7 +64,7 @@ def compiled(monkeypatch, tmp_path):
     names, compile_job = [], Workload.compile
 
     def counting(work, job):
-        names.append(job.part.copies[0][0].iri.removeprefix(NS))
+        names.append(getattr(job.part.copies[0][0], "iri", "").removeprefix(NS))
         return compile_job(work, job)
 
     monkeypatch.setenv("BAOBAB_CACHE", str(tmp_path))
@@ -199,6 +199,28 @@ def test_a_large_fit_is_a_trial_and_is_given_up_after_its_share_of_the_time(late
     assert len(fit.given_up) == 71 * late
     assert fit.weights(kb).marginals[71:73].sum() == pytest.approx(1)
     assert late or trials == pytest.approx([6000, None] * 2, abs=1000)
+
+
+@pytest.mark.parametrize("asked", [{"classes": ["A"]}, {"axiom": "a Type A"}])
+def test_an_answer_whose_fit_ran_out_of_time_says_so_and_is_not_kept(compiled, asked):
+    """The part has its circuit in the cache, but no weights."""
+    axioms = ["DisjointClasses(:A :B :C1)", *(f"SubClassOf(:C{each} :C{each // 2})" for each in range(2, 70))]
+    rows = ["individual,class,probability", "a,A,0.7", "a,B,0.1", *(f"a,C{n},{0.5 - n / 200}" for n in range(1, 70))]
+    (ontology, table), workspace = sources(axioms, "\n".join(rows)), Workspace()
+
+    def answer(late=False, **options):
+        workspace.attempt = Attempt(time.monotonic() - 140 * late)
+        request = Query(ontologies=[ontology], scores=[table], timeout=200, **asked, **options)
+        [result] = workspace.replayed(request, tasks.results)
+        return result
+
+    answer(independent=True)
+    hurried = answer(late=True)
+    assert not (hurried.exact or hurried.complete or workspace.attempt.complete)
+    assert (hurried.results[0].lower, hurried.results[0].upper) == (0, 1)
+    full = answer()
+    assert full.exact and full.complete and not full.reused
+    assert numbers(full) == numbers(answer(cache=False)).expected
 
 
 def test_a_part_that_is_stuck_in_the_solver_is_left_behind(tmp_path):
