@@ -12,21 +12,29 @@ from circuit_examples import assignments, exclusive_pairs, random_circuit, rando
 
 
 @pytest.fixture(params=["numpy", "numba"])
-def either_path(request, monkeypatch):
-    monkeypatch.setattr(counts, "_SMALL", np.inf if request.param == "numpy" else -1)
-    monkeypatch.setattr(counts, "_CHUNK", 400)
+def either_path(request):
+    """Repeats a table's rows until NumPy takes them in several chunks, or leaves them to the kernel."""
+
+    def repeated(circuit, rows):
+        cells = counts._CHUNK if request.param == "numpy" else counts._SMALL
+        return np.tile(rows, (cells // (max(len(rows), 1) * (circuit.size + circuit.leaves)) + 1, 1))
+
+    return repeated
 
 
 @pytest.mark.parametrize("batch", [0, 1, 19])
 @pytest.mark.parametrize("seed", range(12))
 def test_counts_and_marginals_equal_brute_force(either_path, seed, batch):
     circuit, table = random_circuit(seed, roots=3)
-    p = random_probabilities(seed, batch, 7)
-    weights = world_weights(p)
-    np.testing.assert_allclose(np.exp(counts.log_counts(circuit, p)), weights @ table.T, rtol=1e-12)
+    weights = world_weights(some := random_probabilities(seed, batch, 7))
+    p, signs = either_path(circuit, some), np.hstack([assignments(7), ~assignments(7)])
+    rows = np.arange(len(p)) % max(batch, 1)
+    expected, (true, false) = (weights @ table.T)[rows], np.hsplit(((weights * table[0]) @ signs)[rows], 2)
+    np.testing.assert_allclose(np.exp(counts.log_counts(circuit, p)), expected, rtol=1e-12)
+    few = kernel.sweep(circuit, counts.to_logits(circuit, some)).counts
+    np.testing.assert_allclose(np.exp(few), weights @ table.T, rtol=1e-12)
     log_count, posteriors = counts.marginals(circuit, p)
-    true, false = (weights * table[0]) @ assignments(7), (weights * table[0]) @ ~assignments(7)
-    np.testing.assert_allclose(np.exp(log_count), weights @ table[0], rtol=1e-12)
+    np.testing.assert_allclose(np.exp(log_count), expected[:, 0], rtol=1e-12)
     with np.errstate(invalid="ignore"):
         np.testing.assert_allclose(posteriors, true / (true + false), rtol=1e-12)
     assert np.all(posteriors[(false == 0) & (true > 0)] == 1)
@@ -34,9 +42,9 @@ def test_counts_and_marginals_equal_brute_force(either_path, seed, batch):
 
 def test_ten_thousand_atoms_do_not_underflow(either_path):
     circuit = exclusive_pairs(5000)
-    log_count, posteriors = counts.marginals(circuit, np.tile([1e-200, 3e-200], (3, 5000)))
+    log_count, posteriors = counts.marginals(circuit, either_path(circuit, np.tile([1e-200, 3e-200], 5000)[None]))
     np.testing.assert_allclose(log_count, 5000 * np.log(4e-200), rtol=1e-13)
-    np.testing.assert_allclose(posteriors, np.tile([0.25, 0.75], (3, 5000)), rtol=1e-8)
+    np.testing.assert_allclose(posteriors, np.tile([0.25, 0.75], (len(posteriors), 5000)), rtol=1e-8)
 
 
 def test_model_counts_pass_64_bits():
@@ -49,7 +57,7 @@ def test_depth_needs_no_recursion(either_path):
         node = builder.decision([(leaf(v), node)])
     circuit = builder.circuit([node])
     assert counts.model_counts(circuit) == [1]
-    assert np.all(counts.marginals(circuit, np.full((1, 3000), 0.1))[1] == 1)
+    assert np.all(counts.marginals(circuit, either_path(circuit, np.full((1, 3000), 0.1)))[1] == 1)
 
 
 @pytest.mark.parametrize("bad", [[[0.5, 1.5]], [[0.5, np.nan]], [0.5, 0.5], [[0.5]]])
@@ -67,10 +75,10 @@ def test_no_branch_of_a_smooth_circuit_omits_a_variable(seed):
     assert scopes.sizes[scopes.of_node[smoothed.roots[0]]] == (7 if table.any() else 0)
 
 
-def test_threads_give_the_same_numbers(monkeypatch):
-    monkeypatch.setattr(kernel, "_THREAD_WORK", 1)
+def test_threads_give_the_same_numbers():
     circuit, _ = random_circuit(1, roots=2)
-    logits, seeds = np.random.default_rng(0).normal(size=(61, 7)), np.ones((61, 2))
+    rows = 3 * kernel._THREAD_WORK // (circuit.size + circuit.leaves) + 61
+    logits, seeds = np.random.default_rng(0).normal(size=(rows, 7)), np.ones((rows, 2))
     alone, together = (kernel.sweep(circuit, logits, seeds, flows=True, threads=n) for n in (1, 3))
     assert all(np.array_equal(a, b) for a, b in zip(alone, together, strict=True))
 

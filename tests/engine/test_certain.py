@@ -1,11 +1,10 @@
 """What the Horn core answers of parts without uncertain facts is what grounding and the search do."""
 
 import random
+from unittest.mock import Mock
 
 import pytest
-from baobab_owl.engine import batches
 from baobab_owl.engine.policy import Policy
-from baobab_owl.engine.refinement import GRACE
 from baobab_owl.engine.workload import Workload
 from baobab_owl.logic.horn import realisation
 from baobab_owl.owl import model as m
@@ -93,6 +92,8 @@ def test_a_blank_row_that_is_answered_apart_knows_what_is_said_of_the_nominals(m
     rows = [f"<{who.iri}>,<{name.iri}>,0.3" for who, name in zip(others, scored, strict=False)]
     scores = Text("s.csv", "\n".join(["individual,class,probability", *rows]))
     kb = knowledge_base(Ontology(list(map(Statement, axioms))), [scores], independent=True)
-    monkeypatch.setattr(batches, "PER_COPY", -GRACE)
-    lower = {row.individual: row.lower for row in query(kb, None, {"found": found}).results}
+    monkeypatch.setattr(realisation, "realise", realise := Mock(wraps=realisation.realise))
+    result = query(kb, None, {"found": found}, policy=Policy(patience=0.0001))
+    lower = {row.individual: row.lower for row in result.results}
+    assert realise.call_args.args[2] == [blank]
     assert [lower[each.iri] for each in (blank, *others)] == [1] * 7

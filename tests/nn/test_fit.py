@@ -1,12 +1,12 @@
 """The fit as the layer and `train` have it, against `query` and against the circuit."""
 
+import random
 import re
 from pathlib import Path
 
 import baobab_owl
 import pytest
 from baobab_owl.circuit.saved import SavedCircuit, SavedHierarchy
-from baobab_owl.engine.fitting import stranger
 from baobab_owl.errors import InputError
 from baobab_owl.operations.layer import class_constraints, layer_circuit
 from baobab_owl.owl import model as m
@@ -148,12 +148,13 @@ def test_an_inconsistent_hierarchy_is_refused():
         theory_of(TREE + " ClassAssertion(:B :bob) ClassAssertion(ObjectComplementOf(:A) :bob)")
 
 
-def test_classes_too_wide_to_fit_keep_their_hierarchy_and_name_the_rest(monkeypatch):
-    monkeypatch.setattr(stranger, "_FEW_CLASSES", 0)
-    monkeypatch.setattr(stranger, "_MOST_WORK", 0)
-    theory = theory_of(TREE + " DisjointClasses(:B :C)", families=[["A", "F"]])
+def test_classes_too_wide_to_fit_keep_their_hierarchy_and_name_the_rest():
+    pick = random.Random(0).randrange
+    tangle = " ".join(f"SubClassOf(:K{n} :K{pick(n)})" for n in range(1, 600) for _ in range(3))
+    classes = [m.Class(f"urn:t#{name}") for name in (*NAMES, *(f"K{n}" for n in range(600)))]
+    theory = class_constraints(kb_of(f"{TREE} {tangle} DisjointClasses(:B :C)", families=[["A", "F"]]), classes)
     assert isinstance(theory, SavedHierarchy) and not theory.exact
-    assert theory.inclusions == theory_of(TREE).inclusions
+    assert theory.inclusions == class_constraints(kb_of(f"{TREE} {tangle}"), classes).inclusions
     assert theory.inexact_axioms == ["B DisjointWith C", "Exactly one of A, F"]
 
 

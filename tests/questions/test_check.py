@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from baobab_owl import cache, codes
+from baobab_owl.engine.policy import Policy
 from baobab_owl.engine.workload import Workload, in_turn
 from baobab_owl.owl.assemble import knowledge_base
 from baobab_owl.owl.loading import load
@@ -19,8 +20,8 @@ def knowledge(axioms, *rows, **options):
     return knowledge_base(load(ofn(axioms)), scores=scores, **options)
 
 
-def answers(axioms, *rows, **options):
-    return list(check(knowledge(axioms, *rows, **options)))
+def answers(axioms, *rows, patience=1, **options):
+    return list(check(knowledge(axioms, *rows, **options), policy=Policy(patience=patience)))
 
 
 def tangle(size):
@@ -39,12 +40,10 @@ def test_the_last_answer_is_whole():
     assert [circuit.models for circuit in result.circuits] == ["2", "3"]
 
 
-def test_an_answer_that_is_cut_short_promises_nothing_and_says_what_costs(monkeypatch):
-    monkeypatch.setattr("baobab_owl.questions.check.steps.AT_ONCE", 0)
+def test_an_answer_that_is_cut_short_promises_nothing_and_says_what_costs():
     edges = " ".join(f"ObjectPropertyAssertion(:r :hub :f{number})" for number in range(4))
-    steps = answers(
-        f"SubClassOf(:B :C) SubClassOf(:A ObjectMaxCardinality(2 :r :B)) {edges}", ["f0", "B", 0.5], ["f1", "B", 0.5]
-    )
+    axioms = f"SubClassOf(:B :C) SubClassOf(:A ObjectMaxCardinality(2 :r :B)) {edges}"
+    steps = answers(axioms, ["f0", "B", 0.5], ["f1", "B", 0.5], patience=0)
     assert (steps[0].consistent, steps[0].exact, steps[0].compilable) == (None, False, False)
     assert [each.finished for each in steps] == [False] * (len(steps) - 1) + [True]
     last = [each for each in steps if not each.compilable][-1]
@@ -96,11 +95,10 @@ def test_what_is_certain_of_a_nominal_can_empty_a_class(more, rows, options, emp
     assert (result.consistent, result.exact, result.unsatisfiable_classes) == (True, True, [T + each for each in empty])
 
 
-@pytest.mark.parametrize("at_once", [0, 10**6])
-def test_consistency_is_not_claimed_before_the_assertions_are_seen(monkeypatch, at_once):
-    monkeypatch.setattr("baobab_owl.questions.check.steps.AT_ONCE", at_once)
+@pytest.mark.parametrize("patience", [0, 1])
+def test_consistency_is_not_claimed_before_the_assertions_are_seen(patience):
     axioms = "SubClassOf(:A ObjectUnionOf(:B :C)) DisjointClasses(:B :D) DisjointClasses(:C :D) ClassAssertion(:A :a)"
-    steps = answers(axioms, ["a", "D", 1], ["b", "D", 0.5])
+    steps = answers(axioms, ["a", "D", 1], ["b", "D", 0.5], patience=patience)
     assert {each.consistent for each in steps} == {None, False} and steps[-1].consistent is False
 
 
@@ -120,10 +118,9 @@ def test_the_greatest_conflicts_are_named():
         ("ClassAssertion(ObjectMinCardinality(3 :r) :a) SameIndividual(:b :c)", set()),
     ],
 )
-def test_only_assumptions_that_keep_the_ontology_consistent_are_advised(monkeypatch, more, advised):
-    monkeypatch.setattr("baobab_owl.questions.check.steps.AT_ONCE", 0)
+def test_only_assumptions_that_keep_the_ontology_consistent_are_advised(more, advised):
     axioms = f"SubClassOf(:A :B) ObjectPropertyAssertion(:r :a :b) ObjectPropertyAssertion(:r :a :c) {more}"
-    steps = answers(axioms, ["b", "A", 0.5])
+    steps = answers(axioms, ["b", "A", 0.5], patience=0)
     said = " ".join(text for each in steps for text in (*each.advice, *each.notes))
     assert {each.name for each in codes.codes_in(said)} & {"unique_names", "closed"} == advised
 

@@ -6,7 +6,6 @@ import random
 from itertools import product
 
 import pytest
-from baobab_owl.engine import classification
 from baobab_owl.engine.classification import Earlier
 from baobab_owl.engine.policy import Policy
 from baobab_owl.engine.subsumers import Subsumers
@@ -177,11 +176,10 @@ def test_a_range_is_stated_in_full_once_an_edit_removes_what_made_that_needless(
     assert classified(axioms, earlier=earlier)[-1].hierarchy[2].parents == [E.iri]
 
 
-def test_properties_get_the_same_hierarchy_module_by_module(monkeypatch):
+def test_properties_get_the_same_hierarchy_module_by_module():
     cases = [make(seed) for make in (mostly_horn, any_logic) for seed in range(16)]
     expected = [classified(axioms)[-1] for axioms in cases]
-    monkeypatch.setattr(classification, "_AT_ONCE", -1000)
-    found = [classified(axioms)[-1] for axioms in cases]
+    found = [classified(axioms, Policy(properties=False))[-1] for axioms in cases]
     assert [each for each in found if each.exact] == [each for each in expected if each.exact]
 
 

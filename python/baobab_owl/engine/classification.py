@@ -135,7 +135,8 @@ class Classification:
                 policy.patience * _AT_ONCE + horn.saturation.work / 100,
             )
             if last.any() and not self.abandoned:
-                self.abandoned = within(effort, lambda: self._bound(horn, last, choose=choose)) is None
+                attempt = partial(self._bound, horn, last, choose=choose)
+                self.abandoned = not policy.properties or within(effort, attempt) is None
 
     def _bound(self, horn: Horn, chosen: NDArray[np.bool_], *, choose: bool) -> bool:
         rules, nodes = horn.rules, np.flatnonzero(chosen).astype(np.int32)

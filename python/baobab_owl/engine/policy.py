@@ -37,6 +37,8 @@ class Policy(msgspec.Struct, frozen=True, kw_only=True):
     """Let the Horn core choose disjuncts, and so rule subsumptions out."""
     few_open: int = 200
     """Up to so many classes that the Horn core leaves open are searched first. It chooses only if that takes long."""
+    properties: bool = True
+    """Let the Horn core try to classify all properties at once. Without it, they go by modules."""
     search: bool = True
     """Decide worlds one by one. Without it, whatever projection leaves open is inexact."""
     replay: float = 20_000

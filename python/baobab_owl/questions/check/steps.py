@@ -12,6 +12,7 @@ from baobab_owl.effort import within
 from baobab_owl.engine.cited import Cited
 from baobab_owl.engine.hope import TooWide
 from baobab_owl.engine.kb_compiler import Compiler
+from baobab_owl.engine.policy import DEFAULT, Policy
 from baobab_owl.engine.refutations import new_individual
 from baobab_owl.engine.workload import Finished, Outcome, Schedule, Workload, in_turn
 from baobab_owl.logic.assumptions import certainties
@@ -41,14 +42,16 @@ _PROPERTIES_LEFT = "Which object properties are unsatisfiable took too much effo
 _KINDS = m.Class, m.ObjectProperty, m.DataProperty
 
 
-def check(kb: KnowledgeBase, schedule: Schedule = in_turn, cached: bool = False) -> Iterator[CheckResult]:
+def check(
+    kb: KnowledgeBase, schedule: Schedule = in_turn, cached: bool = False, policy: Policy = DEFAULT
+) -> Iterator[CheckResult]:
     """Ever fuller answers. Each is right if the work is stopped there, and the last is `finished`."""
-    return _Check(kb, schedule, cached).steps()
+    return _Check(kb, schedule, cached, policy).steps()
 
 
 class _Check:
-    def __init__(self, kb: KnowledgeBase, schedule: Schedule, cached: bool) -> None:
-        self.kb, self.schedule, self.cached = kb, schedule, cached
+    def __init__(self, kb: KnowledgeBase, schedule: Schedule, cached: bool, policy: Policy) -> None:
+        self.kb, self.schedule, self.cached, self.policy = kb, schedule, cached, policy
         self._too_wide = self._complete = False
         self.sure = certainties(kb)
         self.forms = outline(self.sure.certain)
@@ -112,7 +115,7 @@ class _Check:
     def _evaluated(self) -> QueryResult | None:
         """None if a part was given up, as a query would give it up for estimates."""
         with suppress(TooWide):
-            return Plan(self.kb, scope="scored atoms", schedule=self._wholly).stream(self.kb)[0]
+            return Plan(self.kb, scope="scored atoms", schedule=self._wholly, policy=self.policy).stream(self.kb)[0]
         self._too_wide = True
         return None
 
@@ -131,7 +134,7 @@ class _Check:
             self._set(parts=len(Compiler(kb, kb.scores, ()).components))
         if is_uncertain:
             yield self._so_far(advice.FEWER)
-        answer = within(AT_ONCE, self._evaluated) if is_uncertain else None
+        answer = within(self.policy.patience * AT_ONCE, self._evaluated) if is_uncertain else None
         if self.result.consistent is None and answer and answer.exact:
             self._settle(answer.consistent, [])
         elif self.result.consistent is None:
