@@ -107,7 +107,7 @@ def _smooth(circuit: Circuit) -> Circuit:
         return builder.decision([(free(low, bits & ((1 << cut) - 1)), free(low + cut, bits >> cut))])
 
     @cache
-    def padded(node: int, whole: int, part: int) -> int:
+    def widened(node: int, whole: int, part: int) -> int:
         (low, bits), (part_low, part_bits) = scopes.sets[whole], scopes.sets[part]
         return builder.decision([(node, free(low, bits ^ (part_bits << (part_low - low))))])
 
@@ -117,7 +117,7 @@ def _smooth(circuit: Circuit) -> Circuit:
         node.append(
             builder.decision(
                 [
-                    (node[prime], node[sub] if part == whole else padded(node[sub], whole, part))
+                    (node[prime], node[sub] if part == whole else widened(node[sub], whole, part))
                     for prime, sub, part in elements[start:end]
                 ]
             )

@@ -31,10 +31,6 @@ def refutations(axiom: m.Axiom) -> list[list[m.Axiom]]:
     return list(_refutations(axiom))
 
 
-def _inverse(property: m.ObjectPropertyExpression) -> m.ObjectPropertyExpression:
-    return property.property if isinstance(property, m.ObjectInverseOf) else m.ObjectInverseOf(property)
-
-
 def _someone(*expressions: m.ClassExpression) -> list[m.Axiom]:
     individual = new_individual()
     return [m.ClassAssertion(expression, individual) for expression in expressions]
@@ -73,7 +69,7 @@ def _refutations(axiom: m.Axiom) -> Iterator[list[m.Axiom]]:
         case m.FunctionalObjectProperty(property):
             yield _someone(m.ObjectMinCardinality(2, property, m.THING))
         case m.InverseFunctionalObjectProperty(property):
-            same = [m.FunctionalObjectProperty(_inverse(property))]
+            same = [m.FunctionalObjectProperty(m.inverse(property))]
         case m.ReflexiveObjectProperty(property):
             yield [no_edge(property, a, a)]
         case m.IrreflexiveObjectProperty(property):
@@ -173,7 +169,7 @@ def rolled_up(axioms: Sequence[m.Axiom]) -> list[m.Axiom]:
                 type(subject),
                 type(target),
             ):
-                for start, step, end in ((subject, property, target), (target, _inverse(property), subject)):
+                for start, step, end in ((subject, property, target), (target, m.inverse(property), subject)):
                     if isinstance(start, m.AnonymousIndividual):
                         types.setdefault(start, [])
                         links.setdefault(start, []).append((step, end, axiom))

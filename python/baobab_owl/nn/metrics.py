@@ -5,8 +5,7 @@ from torch import Tensor
 
 from baobab_owl.nn.beliefs import UNKNOWN, Belief
 from baobab_owl.nn.layer import WmcLayer
-
-BINS = 10
+from baobab_owl.questions import evaluation
 
 
 def accuracy(world: Tensor, truth: Tensor) -> float:
@@ -37,14 +36,12 @@ def violation(layer: WmcLayer, world: Tensor) -> float:
 def reliability(marginals: Tensor, truth: Tensor) -> Tensor:
     """Three rows over equal bins of probability: how many atoms fall in each, their summed marginals, and the true."""
     marginals, truth = marginals.flatten().double(), truth.flatten().double()
-    bins = (marginals * BINS).long().clamp(max=BINS - 1)
-    return torch.stack([bins.bincount(weights, BINS) for weights in (torch.ones_like(truth), marginals, truth)])
+    bins = torch.from_numpy(evaluation.equal_bins(marginals.numpy(force=True))).to(truth.device)
+    return torch.stack([bins.bincount(each, evaluation.BINS) for each in (torch.ones_like(truth), marginals, truth)])
 
 
 def calibration_error(marginals: Tensor, truth: Tensor) -> float:
-    """ECE: the gap between mean probability and frequency of truth, averaged over the bins by their sizes."""
-    sizes, expected, observed = reliability(marginals, truth)
-    return float((expected - observed).abs().sum() / sizes.sum())
+    return evaluation.calibration_error(*(each.flatten().double().numpy(force=True) for each in (marginals, truth)))
 
 
 def marginal_nll(marginals: Tensor, truth: Tensor) -> float:

@@ -57,7 +57,7 @@ def _with_subproperties(chosen: Iterable[m.ObjectProperty], axioms: Iterable[m.A
 
     def include(sub: m.ObjectPropertyExpression, sup: m.ObjectPropertyExpression) -> None:
         below[sup].append(sub)
-        below[_inverse(sup)].append(_inverse(sub))
+        below[m.inverse(sup)].append(m.inverse(sub))
 
     for axiom in axioms:
         match axiom:
@@ -68,13 +68,9 @@ def _with_subproperties(chosen: Iterable[m.ObjectProperty], axioms: Iterable[m.A
                     include(first, other)
                     include(other, first)
             case m.InverseObjectProperties(one, other):
-                include(one, _inverse(other))
-                include(_inverse(other), one)
+                include(one, m.inverse(other))
+                include(m.inverse(other), one)
     return set(reached(chosen, below))
-
-
-def _inverse(role: m.ObjectPropertyExpression) -> m.ObjectPropertyExpression:
-    return role.property if isinstance(role, m.ObjectInverseOf) else m.ObjectInverseOf(role)
 
 
 def _edges(axioms: Iterable[m.Axiom], roles: set[m.Node]) -> list[Edge]:

@@ -470,6 +470,10 @@ def negation(atom: Atom) -> Axiom:
     return NegativeObjectPropertyAssertion(atom.property, atom.subject, atom.object)
 
 
+def inverse(property: ObjectPropertyExpression) -> ObjectPropertyExpression:
+    return property.property if isinstance(property, ObjectInverseOf) else ObjectInverseOf(property)
+
+
 def walk(root: Node) -> Iterator[Node]:
     """Yield `root` and every structure inside it."""
     stack: list[object] = [root]

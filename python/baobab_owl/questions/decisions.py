@@ -21,7 +21,7 @@ Decision = tuple[m.Atom, bool]
 _DECISIONS, _WORLD = "the decisions", "the most probable world"
 
 
-class Refusal(msgspec.Struct):
+class Objection(msgspec.Struct):
     decisions: list[int]
     clash: list[CitedPremise]
 
@@ -29,7 +29,7 @@ class Refusal(msgspec.Struct):
 class VetResult(Answer, kw_only=True):
     """Decisions are named by their places in the request. `consistent` is about the ontology without them."""
 
-    refused: list[Refusal] = msgspec.field(default_factory=list)
+    refused: list[Objection] = msgspec.field(default_factory=list)
     """The others can all be asserted together."""
     overruling: list[int] = msgspec.field(default_factory=list)
     """Those that contradict their own score of 0 or 1, which must be removed."""
@@ -67,7 +67,7 @@ def vet(kb: KnowledgeBase, decisions: Sequence[Decision], world: Sequence[m.Clas
             break
         for clash in found:
             places = [line - 1 for each in clash if (line := _line_in(_DECISIONS, each))]
-            result.refused.append(Refusal(places, list(map(premises.cite, clash))))
+            result.refused.append(Objection(places, list(map(premises.cite, clash))))
             for place in places:
                 del left[place]
     result.exact, result.inexact_axioms = not premises.doubts, premises.doubts

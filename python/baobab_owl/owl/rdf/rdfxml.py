@@ -21,6 +21,7 @@ _ROOT = 0
 _NODE = 1  # subject, the number of rdf:li so far
 _PROPERTY = 2  # subject, predicate, line, datatype, the ID that reifies it, objects, parse type
 _FINISHED = 3
+_SUBJECT, _ITEMS, _OBJECTS = 3, 4, 8  # the places of those in an open element
 
 
 class Reader:
@@ -43,7 +44,7 @@ class Reader:
         if self._text:
             self._refuse_text()
         if role == _NODE and len(attributes) == 1 and RESOURCE in attributes and name != ITEM:
-            self.graph.triples[parent[3], name, iris.resolve(attributes[RESOURCE], base)] = (
+            self.graph.triples[parent[_SUBJECT], name, iris.resolve(attributes[RESOURCE], base)] = (
                 self._parser.CurrentLineNumber
             )
             self._open.append(_CLOSED)
@@ -64,7 +65,7 @@ class Reader:
         else:
             subject = self._start_node(name, attributes, base, language)
             if role == _PROPERTY:
-                parent[8].append(subject)
+                parent[_OBJECTS].append(subject)
 
     def _start_node(self, name: str, attributes: xml.Attributes, base: str, language: str | None) -> str:
         if ABOUT in attributes:
@@ -84,9 +85,9 @@ class Reader:
         self, parent: list[Any], name: str, attributes: xml.Attributes, base: str, language: str | None
     ) -> None:
         if name == ITEM:
-            parent[4] += 1
-            name = f"{RDF}_{parent[4]}"
-        subject, line = parent[3], self._parser.CurrentLineNumber
+            parent[_ITEMS] += 1
+            name = f"{RDF}_{parent[_ITEMS]}"
+        subject, line = parent[_SUBJECT], self._parser.CurrentLineNumber
         if not attributes:
             self._open.append([_PROPERTY, base, language, subject, name, line, None, None, [], None])
             return

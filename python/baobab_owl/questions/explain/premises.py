@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -161,7 +160,7 @@ class Premises:
 
     @cached_property
     def _without_nominals(self) -> tuple[list[m.Axiom], ModuleIndex]:
-        axioms = [_nominals_as_classes(each.axiom) for each in self._general]
+        axioms = [m.rewritten(each.axiom, _nominals_as_classes) for each in self._general]
         return axioms, ModuleIndex(axioms)
 
     def part(self, individuals: Iterable[m.Individual], goal: Sequence[m.Axiom] = ()) -> KnowledgeBase:
@@ -322,12 +321,10 @@ def _distinct(premises: list[Premise]) -> list[Premise]:
     return list(found.values())
 
 
-def _nominals_as_classes(item: Any) -> Any:
+def _nominals_as_classes(item: m.Node) -> m.Node:
     match item:
         case m.ObjectOneOf(individuals):
             return m.ObjectUnionOf(tuple(m.Class(repr(each)) for each in individuals))
         case m.ObjectHasValue(property, value):
             return m.ObjectSomeValuesFrom(property, m.Class(repr(value)))
-        case m.Node() if not isinstance(item, m.Entity):
-            return type(item)(*map(_nominals_as_classes, msgspec.structs.astuple(item)))
-    return tuple(map(_nominals_as_classes, item)) if isinstance(item, tuple) else item
+    return item
