@@ -72,7 +72,7 @@ class Circuit:
 
     def levels(self) -> Iterator[Level]:
         """The levels, from the leaves up."""
-        widths = np.diff(self.starts)
+        widths = self.starts[1:] - self.starts[:-1]
         for low, high in pairwise(self.depths.tolist()):
             elements = slice(self.starts[low], self.starts[high])
             yield Level(
@@ -170,6 +170,11 @@ def spans(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[
     """The concatenation of range(start, start + length) for each pair."""
     shifts: NDArray[np.intp] = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
     return shifts + np.arange(len(shifts))
+
+
+def distinct(values: NDArray[np.integer]) -> NDArray[np.intp]:
+    """In order. Asked for nothing else, `np.unique` hashes, which is slower, and imports all of `np.ma`."""
+    return np.unique(values, return_counts=True)[0].astype(np.intp, copy=False)
 
 
 def _reached(circuit: Circuit) -> NDArray[np.bool_]:

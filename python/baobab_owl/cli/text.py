@@ -6,7 +6,6 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -47,8 +46,7 @@ class Output(msgspec.Struct, frozen=True):
     """For standard error."""
 
 
-@dataclass
-class Page:
+class Page(msgspec.Struct):
     """What a command's `show` has at hand. It lives in the worker."""
 
     request: Any

@@ -128,7 +128,7 @@ class Classification:
         """Nodes that have a member in some model, if there is a model."""
         if policy.horn and self.consistent is not False:
             first, last = (self._sorts >= 0) & (self._sorts != LAST), self._sorts == LAST
-            self._inhabited.update(np.unique(horn.saturation.classes(horn.roots)[1]).tolist())
+            self._inhabited.update(horn.saturation.classes(horn.roots)[1].tolist())
             self._bound(horn, first, choose=policy.choices)
             choose, effort = (
                 policy.choices and bool(self.consistent),

@@ -5,8 +5,7 @@ circuit. That circuit is larger than each of their own, so it is done only for s
 of which nothing but named classes is said.
 """
 
-from dataclasses import dataclass, field
-
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,11 +18,10 @@ from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase
 
 
-@dataclass(eq=False)
-class Labels:
-    rows: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp))
+class Labels(msgspec.Struct, eq=False):
+    rows: NDArray[np.intp] = msgspec.field(default_factory=lambda: np.empty(0, np.intp))
     """Of the scores."""
-    signs: NDArray[np.int8] = field(default_factory=lambda: np.empty(0, np.int8))
+    signs: NDArray[np.int8] = msgspec.field(default_factory=lambda: np.empty(0, np.int8))
 
     def settle(self, weights: Weights) -> Weights:
         """Make each variable certain, and move the weight of its value into the offsets."""

@@ -5,6 +5,7 @@ values, and each may be attached by any properties that are not disjoint; what r
 """
 
 from collections.abc import Hashable, Iterator, Set
+from functools import lru_cache
 from itertools import combinations
 
 from baobab_owl.graphs import reached
@@ -14,6 +15,12 @@ from baobab_owl.logic.theory import Theory
 
 Attached = list[tuple[datatypes.ValueSet, frozenset[int]]]
 """Cells from which an element has values, each with the roles that attach them."""
+
+
+@lru_cache(1024)
+def _halves(cell: datatypes.ValueSet, values: datatypes.ValueSet) -> list[tuple[bool, datatypes.ValueSet]]:
+    """What the cell has inside the values and outside, if anything. Sets are keys by identity, so halves recur too."""
+    return [(inside, half) for inside, half in ((True, cell & values), (False, cell & ~values)) if half]
 
 
 class DataValues:
@@ -68,9 +75,12 @@ class DataValues:
         tables = theory.data_at_least, theory.data_at_most
         cells = [(datatypes.EVERYTHING, frozenset[int]())]
         for filler in dict.fromkeys(table[mark].filler for table in tables for mark in ordered if mark in table):
-            inside = theory.concepts.value_set(filler)
-            halves = (((cell & inside, within | {filler}), (cell & ~inside, within)) for cell, within in cells)
-            cells = [half for pair in halves for half in pair if half[0]]
+            values = theory.concepts.values[abs(filler)]
+            cells = [
+                (half, within | {filler} if inside == (filler > 0) else within)
+                for cell, within in cells
+                for inside, half in _halves(cell, values)[:: 1 if filler > 0 else -1]
+            ]
         return cells
 
     def _attach(self, marks: frozenset[int]) -> Attached | None:

@@ -5,11 +5,13 @@ import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from baobab_owl import codes, progress
 from baobab_owl.errors import InputError, Location
@@ -111,8 +113,7 @@ def _unwritten_start(base: str, text: Text) -> str:
     return ""
 
 
-@dataclass(eq=False)
-class _Entry:
+class _Entry(msgspec.Struct, eq=False):
     document: Document
     draft: Draft | None
 

@@ -4,7 +4,6 @@ import csv
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import chain, islice
 from operator import length_hint
 from pathlib import Path
@@ -37,8 +36,7 @@ class Rows(msgspec.Struct, frozen=True):
 Source = str | os.PathLike[str] | Text | Rows
 
 
-@dataclass(eq=False)
-class Sheet:
+class Sheet(msgspec.Struct, eq=False):
     name: str
     header: list[str]
     header_line: int
@@ -46,7 +44,7 @@ class Sheet:
     """Each row that is not empty, with its line. It has as many cells as the header."""
     separator: str = ""
     """What stands between the columns of a text file."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = []
     last_line: int = 0
     """Where the rows end, if that is known before they are read."""
 

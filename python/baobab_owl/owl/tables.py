@@ -257,9 +257,14 @@ class _Table:
 
 
 def _plain_probabilities(row: Cells) -> list[float] | None:
-    """A whole row at once, if each cell is a plain number in [0, 1]. A JSON reader does that fastest."""
+    """A whole row at once, if each cell is blank or a plain number in [0, 1]. A JSON reader does that fastest."""
     try:
-        found = _PROBABILITIES.decode(f"[{','.join(row)}]") if row and type(row[0]) is str else _as_floats(row)
+        if not (row and type(row[0]) is str):
+            return _as_floats(row)
+        if "" in row:
+            filled = _plain_probabilities(["0" if cell == "" else cell for cell in row])
+            return filled and [math.nan if cell == "" else value for cell, value in zip(row, filled, strict=True)]
+        found = _PROBABILITIES.decode(f"[{','.join(row)}]")
     except (TypeError, ValueError, msgspec.DecodeError):
         return None
     return found if len(found) == len(row) else None

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+
+import msgspec
 
 from baobab_owl.errors import InputError, Location
 from baobab_owl.owl import limits
@@ -32,14 +34,13 @@ DECISION = _term("decision")
 DISPONTE = re.compile(r"https?://(sites\.google\.com/a/unife\.it/ml|ml\.unife\.it|ai\.unife\.it)/disponte#probability")
 
 
-@dataclass
-class Options:
+class Options(msgspec.Struct):
     """The options that an ontology stores. Entities are IRIs, each with the document that names it."""
 
-    closed: list[tuple[str, Location]] = field(default_factory=list)
-    carry: list[tuple[str, Location]] = field(default_factory=list)
-    families: list[tuple[list[str], Location]] = field(default_factory=list)
-    flags: set[m.AnnotationProperty] = field(default_factory=set)
+    closed: list[tuple[str, Location]] = []
+    carry: list[tuple[str, Location]] = []
+    families: list[tuple[list[str], Location]] = []
+    flags: set[m.AnnotationProperty] = set()
     """Which of UNIQUE_NAMES, CLOSED_DOMAIN and INDEPENDENT_SCORES are on."""
 
 
@@ -148,8 +149,7 @@ def _about(
     raise InputError("only named classes, properties and individuals can be written back as annotations")
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(msgspec.Struct, frozen=True):
     """What a run was asked about, as IRIs. None chosen means all. It replaces only the results that it covers."""
 
     individuals: frozenset[str] = frozenset()

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
+
+import msgspec
 
 from baobab_owl.errors import InputError, Location
 from baobab_owl.owl import iris, limits, obo_ids
@@ -17,19 +18,18 @@ if TYPE_CHECKING:
 Naming = Literal["written", "label", "curie", "iri"]
 
 
-@dataclass
-class Legend:
-    individuals: list[str] = field(default_factory=list)
+class Legend(msgspec.Struct):
+    individuals: list[str] = []
     """The rows of a wide table: those that were asked about or else the scored ones, in the user's order."""
-    classes: list[str] = field(default_factory=list)
+    classes: list[str] = []
     """Its columns, likewise."""
-    written: dict[str, str] = field(default_factory=dict)
+    written: dict[str, str] = {}
     """For an IRI, the score table's text, or else its short name."""
-    labels: dict[str, str] = field(default_factory=dict)
-    prefixes: dict[str, str] = field(default_factory=dict)
-    ids: dict[str, Any] = field(default_factory=dict)
+    labels: dict[str, str] = {}
+    prefixes: dict[str, str] = {}
+    ids: dict[str, Any] = {}
     """For the text of an id, the value that the caller's DataFrame or mapping had."""
-    headings: dict[str, Any] = field(default_factory=dict)
+    headings: dict[str, Any] = {}
     """The same for the columns."""
     axes: tuple[Any, Any] = (None, None)
     """What the DataFrame called its ids and its columns."""

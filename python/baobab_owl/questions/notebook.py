@@ -2,7 +2,6 @@
 
 import reprlib
 from collections.abc import Callable, Iterable, Sequence
-from html import escape
 from itertools import islice
 
 import msgspec
@@ -64,7 +63,7 @@ def _record(item: object) -> dict[str, object]:
 
 def _table(records: Sequence[dict[str, object]], name: Namer) -> str:
     headings = list(dict.fromkeys(key for each in records for key, value in each.items() if _says_something(value)))
-    head = _line("th", (escape(str(heading)) for heading in headings)) if any(headings) else ""
+    head = _line("th", (_escaped(str(heading)) for heading in headings)) if any(headings) else ""
     body = (_line("td", (_cell(each.get(heading), name) for heading in headings)) for each in records)
     return f"<table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table>"
 
@@ -80,4 +79,10 @@ def _cell(value: object, name: Namer) -> str:
         return _cell(next(filter(_says_something, _record(value).values()), None), name)
     text = "" if value is None else name(value) if isinstance(value, str) else _brief(value)
     shortened = text if len(text) <= 2 * _CHARACTERS else text[: 2 * _CHARACTERS] + "…"
-    return escape(shortened).replace("$", "<span>$</span>")  # or a notebook sets what is between two as mathematics
+    return _escaped(shortened)
+
+
+def _escaped(text: str) -> str:
+    from html import escape
+
+    return escape(text).replace("$", "<span>$</span>")  # or a notebook sets what is between two as mathematics

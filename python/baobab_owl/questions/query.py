@@ -1,10 +1,10 @@
 """How probable is a statement: the weight of the permitted worlds that entail it, and of those consistent with it."""
 
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
 from itertools import compress
 from typing import Literal
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
@@ -58,8 +58,7 @@ def bounds_of(work: Workload, job: PartJob, outcome: Outcome) -> Bounds | Interv
     return Intervals(rows, outcome, len(job.subjects) * len(work.classes) + len(job.others), job.has_weights)
 
 
-@dataclass(eq=False)
-class _Layout:
+class _Layout(msgspec.Struct, eq=False):
     """Which goal of a part is which row of the answer."""
 
     individuals: list[list[str]]

@@ -1,7 +1,6 @@
 """The answers. Their fields are the same in Python, in `--json`, over HTTP and over the bridge."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -88,8 +87,7 @@ def ranged(row: Row, ranges: NDArray[np.float64]) -> Row:
     return row
 
 
-@dataclass(eq=False)
-class Block:
+class Block(msgspec.Struct, eq=False):
     """The bounds of some individuals for some classes. The arrays have the shape (individuals, classes)."""
 
     individuals: list[str]

@@ -7,12 +7,13 @@ joins all groups but the plain hierarchies, which hold over any number of elemen
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from baobab_owl.circuit.flat import Circuit, spans
+from baobab_owl.circuit.flat import Circuit, distinct, spans
 from baobab_owl.engine.cited import Cited
 from baobab_owl.engine.fitting.hierarchy import Inclusion, inclusions, only_relates
 from baobab_owl.engine.fitting.isotonic import Indexes
@@ -34,8 +35,7 @@ _FRESH = "urn:baobab-owl:vocab#fresh"
 _LINKING = m.Class | m.ObjectProperty | m.DataProperty
 
 
-@dataclass(eq=False)
-class Groups:
+class Groups(msgspec.Struct, eq=False):
     module: list[Statement]
     """Of a plain group, it has only the inclusions."""
     of_predicate: Indexes
@@ -81,8 +81,7 @@ def grouped(kb: KnowledgeBase, classes: Sequence[m.Entity]) -> Groups:
     )
 
 
-@dataclass(eq=False)
-class Table:
+class Table(msgspec.Struct, eq=False):
     """Scores that one circuit constrains: that of the assignments which a fresh individual can have."""
 
     circuit: Circuit
@@ -103,7 +102,7 @@ def compile_tables(
     """
     patterns = _Patterns(kb.scores, rows, groups.of_predicate[kb.scores.predicate[rows]])
     someone = m.NamedIndividual(_FRESH)
-    used = [kb.scores.predicates[each] for each in np.unique(patterns.scores.predicate).tolist()]
+    used = [kb.scores.predicates[each] for each in distinct(patterns.scores.predicate).tolist()]
     fresh = kb.with_(certain=groups.module, uncertain=[], scores=Scores([], used), individuals=[someone])
     work = Workload(replace(fresh, assumptions=Assumptions()), [], policy=policy, is_fit=True)
     partition = Partition([], [], patterns.scores, [], [], policy)
@@ -130,7 +129,7 @@ def compile_tables(
             table = Table(circuit, patterns.spread(np.stack(part.rows)), len(part.switched), in_family, is_plain)
             arrays = circuit.starts, circuit.primes, circuit.subs, circuit.roots, in_family
             found[table.switches, is_plain, *(each.tobytes() for each in arrays)].append(table)
-    tables = [replace(same[0], rows=np.vstack([each.rows for each in same])) for same in found.values()]
+    tables = [msgspec.structs.replace(same[0], rows=np.vstack([each.rows for each in same])) for same in found.values()]
     return tables, inexact, np.concatenate(given_up), work.trial
 
 

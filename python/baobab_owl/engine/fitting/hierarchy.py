@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baobab_owl.circuit.counts import Floats, log_sigmoid
-from baobab_owl.circuit.flat import spans
+from baobab_owl.circuit.flat import distinct, spans
 from baobab_owl.engine.fitting.isotonic import Indexes
 from baobab_owl.engine.fitting.newton import LEAST_KAPPA
 from baobab_owl.owl import model as m
@@ -65,8 +65,8 @@ class Hierarchy:
     def __init__(self, scored: Sequence[object], pairs: Iterable[Inclusion]) -> None:
         """A scored class goes by its position. The classes that nobody is scored on are bridged here, once for all."""
         numbers = {each: number for number, each in enumerate(scored)}
-        edges = [[numbers.setdefault(each, len(numbers)) for each in pair] for pair in pairs]
-        self._keep(len(numbers), *np.unique(np.array(edges, np.intp).reshape(-1, 2), axis=0).T)
+        edges = np.array([numbers.setdefault(each, len(numbers)) for pair in pairs for each in pair], np.intp)
+        self._keep(len(numbers), *np.divmod(distinct(edges[::2] * len(numbers) + edges[1::2]), len(numbers)))
         self._keep(len(scored), *self.edges(np.zeros(len(scored), np.intp), np.arange(len(scored))))
 
     def _keep(self, classes: int, children: Indexes, parents: Indexes) -> None:
@@ -86,11 +86,11 @@ class Hierarchy:
             places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
             scored = keys[places] == wanted
             found.append((origins[scored & (places != origins)], places[scored & (places != origins)]))
-            onward = np.setdiff1d(origins[~scored] * self._classes + reached[~scored], passed)
+            onward = np.setdiff1d(distinct(origins[~scored] * self._classes + reached[~scored]), passed, True)
             (origins, reached), passed = np.divmod(onward, self._classes), np.append(passed, onward)
         children, parents = map(np.concatenate, zip(*found, strict=True))
         if len(found) > 2:  # two ways past unscored classes may end at one class
-            children, parents = np.divmod(np.unique(children * len(keys) + parents), len(keys))
+            children, parents = np.divmod(distinct(children * len(keys) + parents), len(keys))
         return children, parents
 
     @cached_property

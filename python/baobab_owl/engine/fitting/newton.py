@@ -13,10 +13,11 @@ leave no room for come to weigh next to nothing. Fitting those marginals once mo
 """
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
+import msgspec
 import numpy as np
+from msgspec.structs import astuple, replace
 from numpy.typing import NDArray
 
 from baobab_owl.circuit.counts import OPEN, Floats, is_large, literal_flows, possible_literals
@@ -68,8 +69,7 @@ class Fitted(NamedTuple):
             whole[rows] = part
 
 
-@dataclass(eq=False)
-class _Walk:
+class _Walk(msgspec.Struct, eq=False):
     """Where some rows are on the path. Unless said, an array is shaped (rows, scored variables)."""
 
     rows: NDArray[np.intp]
@@ -90,7 +90,7 @@ class _Walk:
     log_counts: Floats
 
     def only(self, rows: NDArray[np.intp] | Mask) -> "_Walk":
-        return _Walk(*(each[rows] for each in vars(self).values()))
+        return _Walk(*(each[rows] for each in astuple(self)))
 
     def residual(self) -> Floats:
         return self.excess + self.kappa * self.shift
@@ -207,7 +207,7 @@ class Newton:
             if not len(rows := np.flatnonzero(failed)):
                 break
             shorter = self._moved(start.only(rows), direction[rows] / 2**halvings)
-            for whole, part in zip(vars(walk).values(), vars(shorter).values(), strict=True):
+            for whole, part in zip(astuple(walk), astuple(shorter), strict=True):
                 whole[rows] = part
             failed[rows] = shorter.distance() > bound[rows]
         return walk, failed

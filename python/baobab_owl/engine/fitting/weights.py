@@ -6,12 +6,13 @@ greatest entropy. That is a product of weights, so the fit changes no circuit. A
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
 from itertools import pairwise
 
+import msgspec
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from baobab_owl.circuit.counts import Floats
@@ -41,8 +42,7 @@ class Need(IntEnum):
     ALL_WORLDS = 2
 
 
-@dataclass(eq=False)
-class Weights:
+class Weights(msgspec.Struct, eq=False):
     """The arrays are laid out as `part.probabilities` is."""
 
     logits: Floats
@@ -153,5 +153,5 @@ def weights_of(kb: KnowledgeBase) -> Weights:
 def _runs(scores: Scores, rows: Indexes) -> list[Indexes]:
     """Rows that are sorted by subject, cut between individuals."""
     subjects = scores.subject[rows]
-    cuts = np.unique(np.searchsorted(subjects, subjects[::_ROWS_AT_ONCE])).tolist()
+    cuts = sorted({*np.searchsorted(subjects, subjects[::_ROWS_AT_ONCE]).tolist()})
     return [rows[start:end].astype(np.int32) for start, end in pairwise([*cuts, len(rows)])]

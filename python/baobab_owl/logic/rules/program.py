@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple, Protocol
+
+import msgspec
 
 from baobab_owl.errors import InputError
 from baobab_owl.graphs import reached
@@ -57,15 +58,14 @@ class Call(NamedTuple):
     gives: tuple[int, ...] = ()
 
 
-@dataclass(eq=False)
-class Rule:
+class Rule(msgspec.Struct, eq=False):
     guard: int
     constants: list[int | m.Literal | None]
     """By slot: a term, a literal, or None for a variable."""
     body: list[Atom]
     head: list[Atom]
-    calls: list[Call] = field(default_factory=list)
-    checks: list[Call] = field(default_factory=list)
+    calls: list[Call] = []
+    checks: list[Call] = []
     """The calls in the head."""
     statement: Statement | None = None
     """None for a property chain, which holds of anonymous individuals too."""
