@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from baobab_owl.circuit import counts, kernel
-from baobab_owl.circuit.flat import Builder, leaf
+from baobab_owl.circuit.flat import Builder, first_root, leaf
 from baobab_owl.circuit.smoothing import Scopes, smooth
 from circuit_examples import assignments, exclusive_pairs, random_circuit, random_probabilities, world_weights
 
@@ -38,6 +38,8 @@ def test_counts_and_marginals_equal_brute_force(either_path, seed, batch):
     with np.errstate(invalid="ignore"):
         np.testing.assert_allclose(posteriors, true / (true + false), rtol=1e-12)
     assert np.all(posteriors[(false == 0) & (true > 0)] == 1)
+    rough, weighs = counts.rough_marginals(first_root(circuit), counts.to_logits(circuit, p)), log_count > -np.inf
+    np.testing.assert_allclose(rough[weighs], posteriors[weighs], atol=1e-12)
 
 
 def test_ten_thousand_atoms_do_not_underflow(either_path):

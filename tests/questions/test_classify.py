@@ -10,6 +10,7 @@ from baobab_owl.engine.classification import Earlier
 from baobab_owl.engine.policy import Policy
 from baobab_owl.engine.subsumers import Subsumers
 from baobab_owl.logic.horn.core import Horn
+from baobab_owl.logic.horn.editing import Edited
 from baobab_owl.logic.horn.saturation import Saturation
 from baobab_owl.owl import model as m
 from baobab_owl.owl.assemble import knowledge_base
@@ -194,3 +195,13 @@ def test_properties_that_take_too_much_effort_keep_their_inclusions_and_say_so()
     result = classified(axioms, Policy(patience=-1))[-1]
     assert [each.parents for each in result.object_properties] == [[whole.iri], [more.iri], []]
     assert (result.exact, result.subsumptions, len(result.notes)) == (False, 1, 1)
+
+
+def test_an_edit_may_have_more_consequences_than_the_heap_has_room_for():
+    above, below, new = ([m.Class(f"urn:x#{letter}{n}") for n in range(4000)] for letter in "ABN")
+    axioms = [*map(m.SubClassOf, above[:60], above[1:]), *(m.SubClassOf(each, above[0]) for each in below)]
+    core = Edited()
+    (horn := core.take(axioms, [])).subsumers(below)
+    core.keep(horn)
+    assert core.take([*axioms, *(m.SubClassOf(*pair) for pair in product(above[:60], new[:40]))], []) is horn
+    assert all(set(each.expressions) >= set(new[:40]) for each in horn.subsumers(below[::400]))

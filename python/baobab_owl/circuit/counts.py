@@ -71,12 +71,25 @@ def marginals_at(circuit: Circuit, logits: Floats) -> tuple[Floats, Floats]:
         return counts, flows[..., 0] / (flows[..., 0] + flows[..., 1])
 
 
+def rough_marginals(circuit: Circuit, logits: Floats) -> Floats:
+    """Given the only root, without smoothing: a branch that omits a variable gives it its own weight.
+
+    That subtracts, so even a forced variable may be a rounding away from 0 or 1.
+    """
+    true, false = np.moveaxis(_swept(circuit, logits, 1)[1], 2, 0)
+    found: Floats = true + (1 - true - false) * np.exp(log_sigmoid(logits))
+    return found
+
+
 def literal_flows(circuit: Circuit, logits: Floats, calls: int = 1) -> tuple[Floats, Floats]:
     """The first root's log count, and the probabilities of v and of not v given that root, (batch, variables, 2).
 
     `calls` is about how many like this one there will be.
     """
-    circuit = smooth(circuit)
+    return _swept(smooth(circuit), logits, calls)
+
+
+def _swept(circuit: Circuit, logits: Floats, calls: int) -> tuple[Floats, Floats]:
     if is_large(circuit, 2 * calls * len(logits)):
         from baobab_owl.circuit.kernel import sweep
 

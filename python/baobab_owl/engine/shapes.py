@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from baobab_owl.circuit.counts import OPEN, Floats, log_counts_at, marginals_at
+from baobab_owl.circuit.counts import OPEN, Floats, log_counts_at, rough_marginals
 from baobab_owl.engine.anytime import UNKNOWN, Estimate
 from baobab_owl.engine.bounds import CELLS, Circuits
 from baobab_owl.engine.fitting.weights import Weights
@@ -43,7 +43,7 @@ class Bounds:
             rows = self.rows[some := copies[start : start + step]]
             is_score, moves = (rows >= 0) & (rows < len(scores)), np.ones(rows.shape)
             if len(set(scores.subject[rows[0, is_score[0]]].tolist())) > 1:
-                after = marginals_at(self.circuits.permitted, weights.logits[rows])[1]
+                after = rough_marginals(self.circuits.permitted, weights.logits[rows])
                 moves = _divergence(after, weights.marginals[rows])
             yield rows[is_score], _shared(-log_masses[some], moves, is_score)[is_score]
 

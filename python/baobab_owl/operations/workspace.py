@@ -39,6 +39,8 @@ P = TypeVar("P", "Plan", "ValuePlan")
 
 _KEPT = 4
 _WORTH_STORING_SECONDS = 0.25
+_ANSWER_SHARE = 0.4
+"""Of those seconds, since an answer is replayed without importing the engine."""
 _LARGEST_REPLAY_BYTES = 32 << 20
 
 Files = dict[Path, str]
@@ -171,7 +173,7 @@ class Workspace:
             if size <= _LARGEST_REPLAY_BYTES:
                 items.append(pickle.dumps(item))
                 size += len(items[-1])
-        worthy = self.attempt.complete and _slow(watch) and size <= _LARGEST_REPLAY_BYTES
+        worthy = self.attempt.complete and _slow(watch, _ANSWER_SHARE) and size <= _LARGEST_REPLAY_BYTES
         if worthy and key == keys.answer_key(question, label):
             cache.put(key, pickle.dumps((self._loaded(question).files, items)))
 
@@ -255,5 +257,5 @@ def _unchanged(files: Files) -> bool:
     return all(file_digest(path) == digest for path, digest in files.items())
 
 
-def _slow(watch: Stopwatch) -> bool:
-    return watch.seconds() >= _WORTH_STORING_SECONDS
+def _slow(watch: Stopwatch, share: float = 1.0) -> bool:
+    return watch.seconds() >= share * _WORTH_STORING_SECONDS

@@ -716,11 +716,13 @@ def forget(s: State) -> None:
             field = context + OLDER
 
 
-def catch_up(s: State, since: int) -> None:
-    """CLAUSE, for the clauses from an address on, in the contexts that were saturated without them."""
+def catch_up(s: State, since: int, context: int, until: int) -> int:
+    """CLAUSE, for the clauses from an address on, in this context and the older ones, which were saturated without.
+
+    Returns the context that is left to do once the heap is used up to `until`, or 0.
+    """
     heap, clauses = s.heap, s.clauses
-    context = heap[NEWEST]
-    while context:
+    while context and heap[USED] < until:
         fact = heap[context + FACTS]
         while fact:
             clause = s.marks[heap[fact + MARK] * MARK_SIZE + WATCHED]
@@ -733,6 +735,7 @@ def catch_up(s: State, since: int) -> None:
                 clause = clauses[clause + SIBLING]
             fact = heap[fact + NEXT]
         context = heap[context + OLDER]
+    return context
 
 
 # What follows reads the result.

@@ -91,8 +91,9 @@ class Saturation:
         self.reload()
         if gone:
             self._call("forget")
-        self._make_room()
-        self._call("catch_up", since)
+        context = self.heap[k.NEWEST]
+        while context:
+            context = self._call("catch_up", since, context, self._make_room())
 
     def _resize(self, size: int) -> None:
         heap, used = np.zeros(size, np.int32), self.heap[k.USED]
@@ -122,17 +123,27 @@ class Saturation:
         self.run()
         return found
 
-    def _make_room(self) -> None:
+    def _make_room(self) -> int:
+        """Returns the address up to which the kernel may begin on a context."""
         if self.heap[k.USED] + _SLACK >= len(self.state.heap):
             if len(self.state.heap) == _LARGEST:
                 raise InputError("the ontology has more consequences than fit in 8 GB. Reason with a module of it")
             self._resize(min(_LARGEST, 2 * len(self.state.heap)))
+        return len(self.state.heap) - _SLACK
+
+    def _foreseen(self) -> float:
+        """The facts so far, and as many for each waiting context as a turn has taken. Counted until it is enough."""
+        heap, work = self.heap, float(self.work)
+        context, each = heap[k.FIRST], work / max(heap[k.TURN], 1)
+        while context > 0 and 0 < work < INTERPRETED:
+            context, work = heap[context + k.QUEUED], work + each
+        return work
 
     def run(self) -> None:
         while self.heap[k.FIRST] > 0:
-            self._make_room()
+            until = self._make_room()
             effort = _STRIDE if self.work >= INTERPRETED else INTERPRETED // 10
-            spent = self._call("saturate", effort, len(self.state.heap) - _SLACK)
+            spent = call("saturate", self._foreseen(), self.state, effort, until)
             self.work += spent
             spend(spent // 100)
             report("Deriving consequences")
