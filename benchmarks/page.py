@@ -43,6 +43,7 @@ SECTIONS = {
     "cache": ("interfaces", 30),
     "edits": ("interfaces", None),
     "interfaces": ("interfaces", 30),
+    "release": ("release", 60),
     "protege": ("protege", None),
     "review": ("protege", None),
     "reasoner": ("reasoner", 60),

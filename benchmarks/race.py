@@ -43,6 +43,8 @@ class Side:
     """Those with which it has done its job."""
     prepare: Callable[[], object] = lambda: None
     environment: dict = field(default_factory=dict)
+    source: Path = Path(baobab_owl.__path__[0])
+    """Where Numba keeps its kernels."""
     times: list = field(default_factory=list)
     megabytes: int = 0
     """The peak of its largest process."""
@@ -53,9 +55,9 @@ class Side:
 
     def run(self, cap):
         """A run in which Numba compiled a kernel does not count, and is made again."""
-        before = kernels()
+        before = kernels(self.source)
         self.once(cap)
-        if kernels() != before:
+        if kernels(self.source) != before:
             self.times, self.megabytes, self.cap = [], 0, None
             self.run(cap)
 
@@ -107,8 +109,8 @@ class Side:
         return f"{self.seconds:.{2 if self.seconds < 10 else 1}f}" + "†" * (len(self.times) == 1)
 
 
-def kernels():
-    return {path: path.stat().st_mtime_ns for path in Path(baobab_owl.__path__[0]).rglob("*.nbc")}
+def kernels(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*.nbc")}
 
 
 def kill_tree(process):
@@ -120,13 +122,13 @@ def kill_tree(process):
     process.wait()
 
 
-def ratio(above, below):
+def ratio(above, below, digits=1):
     """A capped side gives only a bound."""
     if above.failed or below.failed or (above.cap and below.cap):
         return ""
     bound = "over " if above.cap else "under " if below.cap else ""
     times = (above.cap or above.seconds) / (below.cap or below.seconds)
-    return f"{bound}{times:.{2 if times < 1 else 1}f}x"
+    return f"{bound}{times:.{2 if times < 1 else digits}f}x"
 
 
 def against(peer, ours):

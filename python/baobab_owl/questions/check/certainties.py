@@ -76,6 +76,8 @@ def bearing_on_classes(sure: KnowledgeBase, forms: Sequence[Statement]) -> tuple
     members: list[m.Individual] = []
     if sure.individuals or any(type(each.axiom) in _ASSERTIONS for each in forms):
         if any(joins_elements(each.axiom) for each in forms):
+            if set(nominals_in(forms)).issuperset(sure.individuals):
+                return _with_names_apart(_stated(sure)), True
             someone = new_individual()
             goals = [m.ClassAssertion(name, someone) for name in sure.ontology.entities(m.Class)]
             compiler = Compiler(sure, sure.scores, None, goals)
