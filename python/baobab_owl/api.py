@@ -98,7 +98,7 @@ def query(*ontologies: OntologySource, executor: Executor | None = None, **optio
     With an `executor`, the independent parts are compiled on it, and the rest is done in this process.
     """
     request = request_from(Query, ontologies, options)
-    head, *blocks, (legend, order) = _items(request, Query.with_legend, executor, options)
+    head, (blocks, legend, order) = _items(request, Query.with_legend, executor, options)
     result = cast(QueryResult, head).with_rows(blocks, cast(Query, request).at_least, order)
     result.legend = with_callers_names(legend, options.get("scores"))
     return result

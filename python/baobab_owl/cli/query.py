@@ -8,13 +8,23 @@ from baobab_owl.cli import text
 from baobab_owl.cli.text import Output, Page
 from baobab_owl.errors import InputError, OverBudget
 
-_LINES_PER_PIECE = 20_000
+_LINES_PER_PIECE, _LEAST_BYTES = 20_000, 1 << 16
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help="list the rows that the table otherwise only counts")
     parser.add_argument("--csv", action="store_true", help="print every row as CSV")
     parser.add_argument("--wide", action="store_true", help="print the posteriors as CSV in the shape of the scores")
+
+
+def _gathered(pieces: Iterator[bytes]) -> Iterator[Output]:
+    """Each output is a message to another process, and each individual of a large part is a piece."""
+    waiting = b""
+    for piece in pieces:
+        if len(waiting := waiting + piece) >= _LEAST_BYTES:
+            yield Output(waiting)
+            waiting = b""
+    yield Output(waiting)
 
 
 def outputs(page: Page) -> Iterator[Output]:
@@ -33,10 +43,10 @@ def outputs(page: Page) -> Iterator[Output]:
     )
     head, blocks = page.request.answer(page.workspace, "all" if unscored else "scored classes")
     if page.display.json:
-        yield from map(Output, query_data.as_json(head, blocks, page.request.at_least))
+        yield from _gathered(query_data.as_json(head, blocks, page.request.at_least))
     elif as_csv:
         pieces = (query_data.as_wide if wide else query_data.as_csv)(head, blocks, page)
-        yield from map(Output, pieces)
+        yield from _gathered(pieces)
         remarks = [
             *(query_text.evaluation(head, page) if head.consistent else page.inconsistency()),
             *page.remarks(head, finished=head.complete),

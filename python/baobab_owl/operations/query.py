@@ -72,16 +72,15 @@ class Query(ValueSelection, tag="query", kw_only=True):
         yield head
         yield from blocks
 
-    def with_legend(self, workspace: Workspace) -> Iterator[QueryResult | Block | tuple[Legend, list[str]]]:
-        """As `in_blocks`, and last what the entities in it are called, with the order of its individuals."""
+    def with_legend(self, workspace: Workspace) -> Iterator[QueryResult | tuple[list[Block], Legend, list[str]]]:
+        """As `in_blocks`, but with all blocks at once, what their entities are called, and the individuals' order."""
         head, blocks = self.answer(workspace)
         yield head
         kb, legend = workspace.knowledge_base(self), self.legend(workspace)
         legend.include(kb, (iri for row in head.results for iri in (row.individual, row.property, row.object) if iri))
-        for block in blocks:
+        for block in (whole := list(blocks)):
             legend.include(kb, chain(block.individuals, block.classes))
-            yield block
-        yield legend, [each.iri for each in kb.individuals if each.iri in legend.written]
+        yield whole, legend, [each.iri for each in kb.individuals if each.iri in legend.written]
 
     def legend(self, workspace: Workspace) -> Legend:
         from baobab_owl.questions.legend import Legend

@@ -54,7 +54,7 @@ class Layout:
 
     def _is_header(self, row: list[str]) -> bool:
         headings = [cell for cell in row[1:] if cell]
-        return 2 * sum(map(self.is_class, headings)) > len(headings) or _is_long(_columns(row))
+        return _is_long(_columns(row)) or 2 * sum(map(self.is_class, headings)) > len(headings)
 
     def is_class(self, heading: str) -> bool:
         return self._names_class(self.class_name(heading))
@@ -137,7 +137,8 @@ class Layout:
         header = self._header
         for role, chosen in columns.items() if _is_long(columns) else [("individual", columns.get("individual", 0))]:
             usual = (role,) if _heading(header[chosen]) == role else _HEADINGS[role]
-            rivals = [cell for cell in header if _heading(cell) in usual and not self.is_class(cell)]
+            rivals = [cell for cell in header if _heading(cell) in usual]
+            rivals = [cell for cell in rivals if rivals[1:] and not self.is_class(cell)]
             if len(rivals) > 1 and (rivals.count(role) != 1 or header[chosen] != role):
                 message = f"the columns {' and '.join(rivals)} could each hold the {role}; head only one of them {role}"
                 raise InputError(message, self._where)

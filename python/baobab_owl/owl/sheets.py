@@ -78,7 +78,8 @@ def read(source: Source, is_header: Callable[[list[str]], bool] = lambda cells: 
             return _choose_worksheet(text.name, text.content, is_header)
         name, content = text.name, text.decoded().encode(errors="surrogatepass")
         last_line = _last_line(content)
-        readings = {separator: _filled(_csv_rows(name, content, separator)) for separator in ",;\t|"}
+        separators = [",", *(each for each in ";\t|" if each.encode() in content)]
+        readings = {separator: _filled(_csv_rows(name, content, separator)) for separator in separators}
     sheets, errors = [], []
     for separator, rows in readings.items():
         try:

@@ -1,6 +1,7 @@
 """The answers. Their fields are the same in Python, in `--json`, over HTTP and over the bridge."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -87,7 +88,8 @@ def ranged(row: Row, ranges: NDArray[np.float64]) -> Row:
     return row
 
 
-class Block(msgspec.Struct, eq=False):
+@dataclass(eq=False)
+class Block:
     """The bounds of some individuals for some classes. The arrays have the shape (individuals, classes)."""
 
     individuals: list[str]
