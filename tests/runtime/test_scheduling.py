@@ -22,6 +22,7 @@ import ward
 from baobab_owl.engine.fitting.weights import Fit
 from baobab_owl.engine.workload import Workload
 from baobab_owl.errors import OverBudget
+from baobab_owl.logic.horn import realisation
 from baobab_owl.operations import tasks
 from baobab_owl.operations.query import Query
 from baobab_owl.operations.sources import Source
@@ -92,6 +93,25 @@ def test_an_edit_recompiles_only_the_parts_that_it_touches(compiled, edit, touch
     result = ask(**edit)
     assert sorted(compiled) == touched
     assert numbers(result) == numbers(ask(**edit, cache=False)).expected
+
+
+def test_the_horn_core_keeps_what_it_found_of_a_part_but_for_an_inconsistency(compiled, monkeypatch):
+    asked, realise = [], realisation.realise
+
+    def watched(general, assertions, subjects, *others, **options):
+        asked.append(sorted(each.iri.removeprefix(NS) for each in subjects))
+        return realise(general, assertions, subjects, *others, **options)
+
+    def types(*assertions):
+        axioms = ["SubClassOf(:Flu :Ill) DisjointClasses(:Ill :Well) ClassAssertion(:Flu :ann)", *assertions]
+        result = next(Query(ontologies=[sources(axioms, "")[0]], classes=["Ill"], at_least=1).run(Workspace()))
+        return result.consistent, len(result.results)
+
+    monkeypatch.setattr(realisation, "realise", watched)
+    assert types("ClassAssertion(:Well :bob) ClassAssertion(:Flu :bob)") == (False, 0)
+    assert types("ClassAssertion(:Well :bob)") == (True, 1)
+    assert types("ClassAssertion(:Well :bob) ClassAssertion(:Ill :cat)") == (True, 2)
+    assert (asked, compiled) == ([["ann", "bob"], ["ann", "bob"], ["cat"]], [])
 
 
 def test_a_fact_about_a_nominal_touches_the_parts_that_point_at_it(compiled):

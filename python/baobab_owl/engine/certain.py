@@ -14,29 +14,19 @@ from baobab_owl.circuit.flat import FALSE, TRUE, Builder
 from baobab_owl.effort import within
 from baobab_owl.engine.bounds import Circuits
 from baobab_owl.engine.refinement import GRACE
-from baobab_owl.engine.workload import Finished, Outcome, PartJob, Schedule, Workload
+from baobab_owl.engine.workload import Finished, PartJob, Workload
 from baobab_owl.logic.theory import is_users
 
 
-def outcomes(work: Workload, schedule: Schedule) -> list[Outcome]:
-    """Of all the jobs. The schedule gets those that the core leaves."""
-    jobs = work.jobs
-    found: dict[PartJob, Outcome] = dict(_by_the_core(work, [job for job in jobs if not job.part.facts]))
-    if not found:
-        return list(schedule(work))
-    work.jobs = [job for job in jobs if job not in found]
-    found |= zip(work.jobs, schedule(work) if work.jobs else (), strict=True)
-    work.jobs = jobs
-    work.remark(ordered := [found[job] for job in jobs])
-    return ordered
-
-
-def _by_the_core(work: Workload, jobs: Sequence[PartJob]) -> dict[PartJob, Finished]:
+def by_the_core(work: Workload, left: Sequence[PartJob]) -> dict[PartJob, Finished]:
+    """Those of the jobs that it answers. If one of them is inconsistent, all are said to be."""
+    jobs = [job for job in left if not job.part.facts]
     setting = work.compiler.setting
     parts = [setting.with_base(job.part) for job in jobs]
     assertions = list(dict.fromkeys(each.axiom for _, statements in parts for each in statements))
     subjects = [subject for job in jobs for subject in job.subjects]
-    if not (work.policy.horn and (assertions or subjects)):
+    remembered_too = (job.subjects or setting.with_base(job.part)[1] for job in work.jobs if not job.part.facts)
+    if not (work.policy.horn and jobs and any(remembered_too)):
         return {}
     from baobab_owl.logic.horn.realisation import realise
 

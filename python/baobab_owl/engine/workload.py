@@ -90,6 +90,9 @@ class Workload:
     trial: Trial | None = None
     """Set by a schedule that would rather give those up than wait. What is computed on them is done within it."""
 
+    shortcut: "Callable[[Workload, Sequence[PartJob]], dict[PartJob, Finished]] | None" = None
+    """Answers some of the jobs together. A schedule tries it on those that it does not remember."""
+
     @cached_property
     def compiler(self) -> Compiler:
         classes = None if self.every_class else self.classes
@@ -128,7 +131,7 @@ class Workload:
 
     @cached_property
     def _context(self) -> str:
-        aside = "kb", "jobs", "weigh", "hope", "precision", "is_fit", "trial"
+        aside = "kb", "jobs", "weigh", "hope", "precision", "is_fit", "trial", "shortcut"
         question = [getattr(self, each.name) for each in fields(self) if each.name not in aside]
         return hashlib.sha256(repr(_content([self.compiler.setting, question])).encode()).hexdigest()
 
@@ -225,10 +228,10 @@ Schedule = Callable[[Workload], Sequence[Outcome]]
 
 def in_turn(work: Workload) -> list[Finished]:
     """In this process, for as long as it takes."""
-    outcomes = []
+    outcomes, found = [], work.shortcut(work, work.jobs) if work.shortcut else {}
     for done, job in enumerate(work.jobs):
         report(STAGE, done, len(work.jobs))
-        outcomes.append(work.compile(job))
+        outcomes.append(found.get(job) or work.compile(job))
     work.remark(outcomes)
     return outcomes
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from baobab_owl.circuit.counts import Floats
 from baobab_owl.engine.bounds import CELLS
-from baobab_owl.engine.certain import outcomes
+from baobab_owl.engine.certain import by_the_core
 from baobab_owl.engine.fitting.needs import cells, needs_of
 from baobab_owl.engine.fitting.weights import Fit, Need, Weights
 from baobab_owl.engine.grounded import Wanted
@@ -108,7 +108,7 @@ class Plan:
         rest, self._labels = without_labels(kb) if policy.labels else (kb, Labels())
         every_class = scope == "all" and not (classes or entailed_only)
         wanted: Wanted = "entailed" if entailed_only else "both"
-        work = Workload(rest, list(named.values()), every_class, wanted=wanted, policy=policy)
+        work = Workload(rest, list(named.values()), every_class, wanted=wanted, policy=policy, shortcut=by_the_core)
         self._asked = asked = set(individuals or kb.individuals)
         columns = {expression: position for position, expression in enumerate(work.classes)}
         needs = None
@@ -132,7 +132,7 @@ class Plan:
             work.jobs, parts = list(layouts), []
             for job in work.jobs:
                 job.has_weights = not unweighed[job.part.rows].any()
-            for job, outcome in zip(work.jobs, outcomes(work, schedule), strict=True):
+            for job, outcome in zip(work.jobs, schedule(work), strict=True):
                 if isinstance(outcome, Finished) and outcome.circuits is None:
                     parts += work.compiler.partition.parts(job.part.copies, asked.__contains__)
                 else:

@@ -5,6 +5,7 @@ import pickle
 import time
 
 from baobab_owl import cache
+from baobab_owl.circuit.flat import FALSE
 from baobab_owl.engine.hope import USUAL_HOPE
 from baobab_owl.engine.workload import STAGE, Finished, Workload
 from baobab_owl.machine import cores
@@ -47,6 +48,18 @@ class Board:
         self._keys = [cache.key("part", work.content(job)) for job in work.jobs] if cached else []
         entries = enumerate(map(cache.get, self._keys))
         self.finished: dict[int, Finished] = {index: pickle.loads(entry) for index, entry in entries if entry}
+        self._take_shortcut()
+
+    def _take_shortcut(self) -> None:
+        """Its time is shared out by the parts' sizes. An inconsistency may be another part's, and is not stored."""
+        work, started = self.work, time.monotonic()
+        left = {job: index for index, job in enumerate(work.jobs) if index not in self.finished}
+        found = work.shortcut(work, list(left)) if work.shortcut else {}
+        each = (time.monotonic() - started) / max(sum(len(job.part.statements) for job in found), 1)
+        for job, finished in found.items():
+            self.finished[left[job]], finished.seconds = finished, each * len(job.part.statements)
+            if finished.circuits and finished.circuits.circuit.roots[0] != FALSE:
+                self.keep(left[job], finished)
 
     @property
     def deadline(self) -> float:

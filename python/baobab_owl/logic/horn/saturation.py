@@ -22,6 +22,8 @@ INTERPRETED = 80_000
 """So many facts are looked at by the interpreter in about the time that Numba takes to load."""
 _FORESEEN = 25
 """So many facts are expected of each context that is asked for."""
+_OF_EARLIER = 0.5
+"""A process that has looked at many facts, as a warm worker has, is expected to look at this share again."""
 _STRIDE = 1_000_000
 _SLACK = 1 << 24
 """The room on the heap that one context may need."""
@@ -39,7 +41,7 @@ def _compiled() -> Any:
 
 
 def _is_compiled(work: float) -> bool:
-    loaded = "numba" in sys.modules
+    loaded, work = "numba" in sys.modules, max(work, Saturation.all_work * _OF_EARLIER)
     return work >= (INTERPRETED / 10 if loaded else INTERPRETED) or _compiled.cache_info().currsize > 0
 
 
@@ -61,6 +63,9 @@ def integers(numbers: Any) -> Integers:
 
 
 class Saturation:
+    all_work = 0
+    """The facts that this process has looked at."""
+
     def __init__(self, rules: Translation) -> None:
         self.rules = rules
         count = len(rules.meanings)
@@ -145,6 +150,7 @@ class Saturation:
             effort = _STRIDE if self.work >= INTERPRETED else INTERPRETED // 10
             spent = call("saturate", self._foreseen(), self.state, effort, until)
             self.work += spent
+            Saturation.all_work += spent
             spend(spent // 100)
             report("Deriving consequences")
             if self.heap[k.FIRST] <= 0 and self.heap[k.STATES]:
