@@ -1,14 +1,16 @@
 """The loop closes what projection leaves open, and neither its route nor idle changes of the input alter an answer."""
 
+import math
 import random
 from itertools import product
 from pathlib import Path
 
 import pytest
 from baobab_owl.circuit.counts import model_counts
-from baobab_owl.effort import spent, within
+from baobab_owl.effort import spend, spent, within
 from baobab_owl.engine.kb_compiler import Compiler
 from baobab_owl.engine.policy import DEFAULT, Policy
+from baobab_owl.engine.refinement import GRACE, TURNS, Refinement
 from baobab_owl.owl import model as m
 from baobab_owl.owl.assemble import knowledge_base
 from baobab_owl.owl.loading import Text, load
@@ -144,6 +146,31 @@ def test_classes_that_exclude_each_other_are_decided_without_lemmas():
     assert [(each.models, each.exact) for each in results] == [("13", True)] * 2
 
 
+@pytest.mark.parametrize("name", ["pizza.owl", "pizzaiolo.owl", "PizzaTutorialWithDataV2.owl"])
+def test_few_permitted_worlds_are_decided_however_many_classes_are_scored(shared, name):
+    ontology, rng = load(shared / "ontologies" / name), random.Random(1)
+    classes = rng.sample(sorted(each.iri for each in ontology.entities(m.Class)), 20)
+    rows = [["individual", "class", "probability"], *([NAMESPACE + "x", each, rng.random()] for each in classes)]
+    kb, asked = knowledge_base(ontology, [Rows("scores", rows)], independent=True), [m.NamedIndividual(NAMESPACE + "x")]
+    assert within(250_000, lambda: query(kb, asked)).exact
+
+
+def test_projection_gets_another_turn_where_the_search_takes_too_long():
+    """No model of the search speaks for another world here, and it is told that there are far fewer."""
+    lines = [f"SubClassOf(:C{n} ObjectSomeValuesFrom(:r :D{n}))" for n in range(20)]
+    kb = independent([*lines, *(f"score 0.5 ClassAssertion(:C{n} :a)" for n in range(20))])
+    compiler = Compiler(kb, kb.scores, None, policy=Policy(listable=0, replay=math.inf))
+    loop, turns = Refinement(compiler.grounder, *compiler.parts()), []
+
+    def project():
+        turns.append(spent())
+        spend(2 * GRACE)
+        return loop.projection()
+
+    assert loop.in_turns(project, 1).count() == 2**20
+    assert len(turns) == 2 and turns[1] - turns[0] > TURNS * GRACE
+
+
 @pytest.mark.parametrize("seed", range(7))
 def test_an_attempt_may_be_given_up_anywhere(seed):
     """The same compiler then answers as a new one does."""
@@ -153,9 +180,8 @@ def test_an_attempt_may_be_given_up_anywhere(seed):
     for compiler in (used, new):
         compiler.join_parts()
     (part,) = new.parts()
-    assert used.attempt(part, goals, "both", 0) is None
-    for effort in range(5, 400, 35):
-        used.attempt(part, goals, "both", effort)
+    attempts = [used.unnamed.within(effort, lambda: used.solve(part, goals)) for effort in range(0, 400, 35)]
+    assert attempts[0] is None
     first, second = (model_counts(each.solve(part, goals).circuit("possible", "doubting")) for each in (used, new))
     assert first == second
 

@@ -9,6 +9,7 @@ from baobab_owl.circuit.smoothing import Scopes, smooth
 from baobab_owl.engine.bounds import Circuits
 from baobab_owl.engine.kb_compiler import Compiler
 from baobab_owl.engine.policy import Policy
+from baobab_owl.engine.refinement import Refinement
 from baobab_owl.engine.wide import Wide
 from baobab_owl.owl import model as m
 from baobab_owl.questions.compile import compile_atoms, compile_bounds
@@ -42,7 +43,8 @@ def solved_by(policy, kb, goals, wanted):
     compiler = Compiler(kb, kb.scores, (), goals, policy=policy)
     compiler.join_parts()
     (part,) = compiler.parts()
-    solved = compiler.solve(part, goals, wanted=wanted, clauses=True)
+    loop = Refinement(compiler.grounder, part, goals, wanted)
+    solved = compiler.noted(loop, loop.projection(only_clauses=True))
     return solved, len(part.facts), bool(compiler.inexact())
 
 

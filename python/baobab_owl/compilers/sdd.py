@@ -21,6 +21,7 @@ from baobab_owl.effort import spend
 
 GARBAGE = 400_000
 """How many dead elements are put up with, beyond as many as are alive."""
+MOST_WORLDS = 1 << 100
 
 
 class Diagrams:
@@ -163,10 +164,10 @@ class Diagrams:
         chosen = array("i", (number > len(self.shown) for number in range(len(self.numbers) + 1)))
         return self.manager.exists_multiple(chosen, node)
 
-    def count_at_most(self, node: SddNode, limit: int) -> bool:
-        """Whether the function has no more models than this, which is judged in floating point."""
-        counter = node.wmc(log_mode=True)
-        return bool(counter.propagate() <= math.log(limit + 0.5) + math.log(2) * (len(self.numbers) - len(self.shown)))
+    def count(self, node: SddNode) -> int:
+        """A function's models, counted in floating point and up to `MOST_WORLDS`."""
+        log = node.wmc(log_mode=True).propagate() - math.log(2) * (len(self.numbers) - len(self.shown))
+        return round(math.exp(min(log, math.log(MOST_WORLDS))))
 
     def tidy(self) -> None:
         dead, live = self.manager.dead_size(), self.manager.live_size()

@@ -78,7 +78,7 @@ class Enumeration:
                 if (worlds := self._open[target]).is_false():
                     break
                 report("Deciding the worlds one by one")
-                many = many and (step % RECOUNT > 0 or not diagrams.count_at_most(worlds, self._few))
+                many = many and (step % RECOUNT > 0 or diagrams.count(worlds) > self._few)
                 self._steps -= many
                 if self._steps < 0:
                     raise Exhausted
@@ -139,7 +139,7 @@ def _pick(diagrams: Diagrams, worlds: SddNode, order: Sequence[int]) -> list[int
     """One of the worlds, with as much true as can be."""
     world = []
     for atom in order:
-        with_it = worlds & diagrams.literal(atom)
+        with_it = diagrams.manager.condition(diagrams.numbers[atom], worlds)
         world.append(-atom if with_it.is_false() else atom)
         worlds = worlds if with_it.is_false() else with_it
     return world

@@ -41,6 +41,10 @@ class Setting:
     """The part of the shared individuals, if every other part is grounded with a copy of it."""
     many_parts: bool = False
 
+    def is_lone(self, part: Part) -> bool:
+        """Whether its uncertain facts are about one individual, and grounding it is a small share of compiling it."""
+        return part.has_one_subject and bool(self.shared or not part.is_large(self.policy))
+
     def with_base(self, part: Part) -> tuple[list[m.Individual], list[Statement]]:
         """The individuals and the assertions that bear on a part's first copy."""
         members, base = part.copies[0], self.base

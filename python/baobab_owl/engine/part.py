@@ -44,10 +44,6 @@ class Part:
     def is_large(self, policy: Policy) -> bool:
         return len(self.copies[0]) > policy.large
 
-    def is_lone(self, policy: Policy) -> bool:
-        """Whether its uncertain facts are about one individual, and few others are linked to it."""
-        return not self.is_large(policy) and self.has_one_subject
-
     @property
     def has_one_subject(self) -> bool:
         axioms = (fact.statement.axiom if isinstance(fact, UncertainAxiom) else fact for fact in self.facts)

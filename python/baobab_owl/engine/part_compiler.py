@@ -1,10 +1,8 @@
 """Parts to their sets of worlds, with notes of what may be inexact in those."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import chain
 
-from baobab_owl.engine.grounded import Wanted
 from baobab_owl.engine.grounder import Goal, Grounder
 from baobab_owl.engine.part import Part, individuals_in
 from baobab_owl.engine.refinement import Refinement
@@ -26,23 +24,13 @@ class PartCompiler:
         """Why some outer sets were not met by the inner ones."""
         self._met: set[int] = set()
 
-    def solve(
-        self, part: Part, goals: Sequence[Goal] = (), *, wanted: Wanted = "both", clauses: bool = False
-    ) -> Solved:
+    def solve(self, part: Part, goals: Sequence[Goal] = (), *, clauses: bool = False) -> Solved:
         """`clauses` asks for the CNF too."""
-        loop = Refinement(self.grounder, part, goals, wanted)
-        return self._noted(part, goals, loop, loop.projection(only_clauses=True) if clauses else loop.solve())
+        loop = Refinement(self.grounder, part, goals)
+        return self.noted(loop, loop.projection(only_clauses=True) if clauses else loop.solve())
 
-    def attempt(self, part: Part, goals: Sequence[Goal], wanted: Wanted, effort: float) -> Solved | None:
-        """None where fewer goals may do better: it takes more effort, or leaves a gap about one individual."""
-        loop = Refinement(self.grounder, part, goals, wanted)
-        outer = self.unnamed.within(effort, loop.projection)
-        if outer and outer.gaps and part.is_lone(self.setting.policy):
-            found = self.unnamed.within(effort, partial(loop.closed, outer)) if goals else None
-            outer = None if not found or found.gaps else found
-        return outer and self._noted(part, goals, loop, loop.closed(outer))
-
-    def _noted(self, part: Part, goals: Sequence[Goal], loop: Refinement, solved: Solved) -> Solved:
+    def noted(self, loop: Refinement, solved: Solved) -> Solved:
+        part, goals = loop.part, loop.goals
         self.left_open += solved.gaps
         for grounded in loop.used:
             self._met |= grounded.abox.marks_met(self.unnamed.witness_solver)

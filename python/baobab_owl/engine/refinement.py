@@ -4,7 +4,8 @@
     inner = outer if no lemma is missing, and else nothing
     while they differ and effort remains, decide a world of the difference: a core shrinks outer, a model grows inner
 
-The outer sets are sound at any effort, and exact once the inner ones have met them.
+The outer sets are sound at any effort, and exact once the inner ones have met them. A projection takes too much effort
+once deciding the worlds without it should have taken less.
 """
 
 import math
@@ -17,9 +18,9 @@ from functools import partial
 import msgspec
 
 from baobab_owl.circuit.flat import Circuit
-from baobab_owl.compilers.sdd import Diagrams
+from baobab_owl.compilers.sdd import MOST_WORLDS, Diagrams
 from baobab_owl.compilers.vtree import Layout
-from baobab_owl.effort import Exhausted, spent, within
+from baobab_owl.effort import Exhausted, T, spent, within
 from baobab_owl.engine.enumeration import Enumeration, Inner
 from baobab_owl.engine.grounded import Grounded, Wanted
 from baobab_owl.engine.grounder import Goal, Grounder
@@ -37,56 +38,75 @@ GRACE = 30_000
 """The effort that any attempt gets."""
 AT_ONCE, AT_ONCE_AMONG_MANY = 1 / 128, 1 / 1024
 """This share of the listable worlds is decided without trying to project. Many parts share what saturation learns."""
-SPARSE_FACTS, SPARSE_WORLDS = 500, 1 << 20
-"""More facts than this do not leave few worlds, and more worlds than this are not few."""
-HASTE, SPARSE_EFFORT = 3 * GRACE, 50 * GRACE
-"""Where the clauses leave few worlds: the effort for projecting, and then for deciding more than can be listed."""
-BESIDE_NOMINALS = 4
-"""There projection is hardest, and so many times the listable worlds still count as few."""
+PER_WORLD = 8
+"""The usual effort of deciding a world is this and one for each goal, since most fall to another's core or model."""
+TURNS = 8
+"""A turn of the search gets so many times the effort of the projection before it, and the next projection as much."""
+MOST_COUNTED = 500
+"""More facts than this do not leave few worlds."""
 STEPS = 64
 """How many worlds are decided in the hope of leaving few, where a sound answer is at hand."""
 
 
 def price(worlds: int, goals: int) -> int:
-    """About the effort of deciding so many worlds one by one."""
+    """About the effort of deciding so many worlds, if each takes a model of its own."""
     return GRACE + 2 * worlds * (goals + 30)
 
 
 class Refinement:
     """Each attempt has a grounding of its own, so one that is given up leaves nothing behind."""
 
-    def __init__(self, grounder: Grounder, part: Part, goals: Sequence[Goal], wanted: Wanted) -> None:
-        self._part, self._goals, self._wanted = part, len(goals), wanted
+    def __init__(self, grounder: Grounder, part: Part, goals: Sequence[Goal] = (), wanted: Wanted = "both") -> None:
+        self.part, self.goals, self._wanted = part, goals, wanted
         self._setting, self._policy, self._unnamed = grounder.setting, grounder.setting.policy, grounder.unnamed
         self._symmetry, self._plain = Symmetry(grounder, part, goals), partial(grounder.ground, part, goals)
+        self._at_once = self._policy.listable * (AT_ONCE_AMONG_MANY if self._setting.many_parts else AT_ONCE)
         self._effort = 0
-        self._few = self._policy.listable * (BESIDE_NOMINALS if self._setting.shared else 1)
+        """What the outer sets took."""
         self.used: list[Grounded] = []
         """The groundings that the answer rests on."""
 
-    def solve(self) -> Solved:
-        """Project first, for as long as deciding the worlds would take."""
-        part, policy = self._part, self._policy
-        if part.is_listable(policy):
-            if part.worlds <= policy.listable * (AT_ONCE_AMONG_MANY if self._setting.many_parts else AT_ONCE):
-                return self._decided(None, self._plain())
-            outer = self._tried(price(part.worlds, self._goals), self.projection)
-            return self.closed(outer) if outer else self._decided(None, self._ground())
-        if rough := self.sparse():
-            if outer := self._tried(HASTE, self.projection):
-                return self.closed(outer)
-            effort = math.inf if rough.has_at_most(self._few) else SPARSE_EFFORT
-            if found := self._unnamed.within(effort, lambda: self._decided(*self._rough(asking=True))):
-                return found
-        return self.closed(self.projection())
+    def solve(self, worlds: int | None = None) -> Solved:
+        return self.in_turns(lambda: self.closed(self.projection()), worlds)
 
-    def _ground(self, **limits: int) -> Grounded:
-        plain = self._plain()
-        grounded = self._symmetry.reduced(whatever_classes=False) or plain
-        return replace(grounded, policy=msgspec.structs.replace(self._policy, **limits))
+    def in_turns(self, project: Callable[[], T], worlds: int | None) -> T | Solved:
+        """Project for as long as deciding so many worlds should take. Then the search and projection take turns."""
+        if not self._policy.search:
+            return project()
+        worlds = self.worlds() if worlds is None else worlds
+        effort = GRACE + worlds * (len(self.goals) + PER_WORLD)
+        while worlds <= self._at_once or not (found := self._tried(effort, project)):
+            effort *= TURNS
+            if decided := self._unnamed.within(math.inf if worlds <= self._policy.listable else effort, self._searched):
+                return decided
+        return found
 
-    def _tried(self, effort: int, attempt: Callable[[], Solved | None]) -> Solved | None:
-        return self._unnamed.within(self._policy.patience * effort, attempt)
+    def worlds(self) -> int:
+        """At most so many are permitted. The classes of one individual may largely exclude each other."""
+        part = self.part
+        is_open = (
+            part.worlds > self._at_once and len(part.facts) <= MOST_COUNTED and self._unnamed.theory.has_restrictions
+        )
+        rough = within(GRACE, lambda: _rough(self._plain())) if is_open and self._setting.is_lone(part) else None
+        return rough.count() if rough else min(part.worlds, MOST_WORLDS)
+
+    def _searched(self) -> Solved:
+        grounded, self.used = self._plain(), []
+        outer = _all_worlds(grounded) if self.part.is_listable(self._policy) else _rough(grounded).diagrammed()
+        anything = [outer.permitted] * len(self.goals)
+        return self._decided(replace(outer, affirming=anything, denying=anything), grounded)
+
+    def projection(self, *, only_clauses: bool = False) -> Solved:
+        """The first outer sets. Symmetry may do without equalities, and the search without most of them."""
+        started, policy = spent(), self._policy
+        saturated = Saturated(self._ground(), self._unnamed, self._wanted)
+        so_far, found = spent() - started, None
+        if saturated.lacks_equalities and self._symmetry.applies:
+            by_kinds = partial(self._symmetry.reduced, whatever_classes=True)
+            found = self._tried(self._thorough(so_far), lambda: self._gapless(by_kinds()))
+        if not (found or only_clauses) and policy.search and policy.lazy and saturated.equalities > policy.pairs:
+            found = self._tried(3 * GRACE, self._with_equalities_on_demand)
+        return found or self._outer(saturated, spent() - so_far)
 
     def closed(self, outer: Solved) -> Solved:
         """The exact sets, if the effort will do; else the projection as it is."""
@@ -99,18 +119,22 @@ class Refinement:
                 found = self._tried(GRACE + self._effort, lambda: self._gapless(unlimited()))
         return found or outer
 
-    def _refined(self, outer: Solved) -> Solved | None:
-        grounded = self.used[0]
-        if not (outer.gaps and self._policy.search):
-            return outer
-        # A world with more uncertain axioms speaks for those with fewer, so the axioms do not count against the limit.
-        if outer.has_at_most(self._policy.listable << min(len(grounded.switches), 30)):
-            return self._decided(outer, grounded)
-        inner = self._inner if all(gap.reason == TOO_ALIKE for gap in outer.gaps) else None
-        if not (inner or isinstance(outer, Diagrammed)):
-            return outer
-        effort = price(DEFAULT.listable, self._goals) + 16 * self._effort
-        return self._unnamed.within(effort, partial(self._decided, outer, grounded, STEPS, inner))
+    def _ground(self, **limits: int) -> Grounded:
+        plain = self._plain()
+        grounded = self._symmetry.reduced(whatever_classes=False) or plain
+        return replace(grounded, policy=msgspec.structs.replace(self._policy, **limits))
+
+    def _tried(self, effort: float, attempt: Callable[[], T]) -> T | None:
+        return self._unnamed.within(self._policy.patience * effort, attempt)
+
+    def _thorough(self, so_far: int) -> int:
+        """The effort for an attempt on which exactness hangs."""
+        return price(DEFAULT.listable, len(self.goals)) + 16 * so_far
+
+    def _outer(self, saturated: Saturated, started: int) -> Solved:
+        outer = saturated.projected()
+        self._effort, self.used = spent() - started, [saturated.grounded]
+        return outer
 
     def _gapless(self, grounded: Grounded | None) -> Solved | None:
         if not grounded or (saturated := Saturated(grounded, self._unnamed, self._wanted)).gaps:
@@ -119,58 +143,31 @@ class Refinement:
         self.used.append(grounded)
         return outer
 
-    def projection(self, *, only_clauses: bool = False) -> Solved:
-        """The first outer sets. Symmetry may do without equalities, and the search without most of them."""
-        started, policy = spent(), self._policy
-        saturated = Saturated(self._ground(), self._unnamed, self._wanted)
-        so_far, found = spent() - started, None
-        if saturated.lacks_equalities and self._symmetry.applies:
-            effort = price(DEFAULT.listable, self._goals) + 16 * so_far
-            found = self._tried(effort, lambda: self._gapless(self._symmetry.reduced(whatever_classes=True)))
-        if not (found or only_clauses) and policy.search and policy.lazy and saturated.equalities > policy.pairs:
-            found = self._tried(HASTE, self._with_equalities_on_demand)
-        return found or self._outer(saturated, spent() - so_far)
-
-    def _outer(self, saturated: Saturated, started: int) -> Solved:
-        outer = saturated.projected()
-        self._effort, self.used = spent() - started, [saturated.grounded]
-        return outer
-
     def _with_equalities_on_demand(self) -> Solved | None:
         """Projection is exponential in the terms that may be equal, although most worlds need few of them to be."""
         started = spent()
         found = self._refined(self._outer(Saturated(self._ground(merging=0), self._unnamed, self._wanted), started))
         return found if found and not found.gaps else None
 
-    def sparse(self) -> Solved | None:
-        """The worlds that need no lemma or equality to rule out, if they leave few, as an individual's classes may.
-
-        Goals and other individuals multiply the cost of deciding them. That pays only beside nominals, where projection
-        is hardest.
-        """
-        part, policy = self._part, self._policy
-        costly = self._goals or part.is_large(policy)
-        if not (policy.search and len(part.facts) <= SPARSE_FACTS and part.has_one_subject):
-            return None
-        if costly and not self._setting.shared:
-            return None
-        rough = within(HASTE if costly else math.inf, lambda: self._rough(asking=False)[0])
-        few = max(self._few, min(SPARSE_WORLDS, math.isqrt(part.worlds)))
-        return rough if rough and rough.has_at_most(few) else None
-
-    def _rough(self, *, asking: bool) -> tuple[Solved, Grounded]:
-        whole = self._ground().asking(self._wanted)
-        grounded = whole if asking else replace(whole, affirming=[], denying=[])
-        grounded.close_without_equality([*grounded.variables, *grounded.literals])
-        return projected(grounded, grounded.affirming, [], self._wanted), grounded
+    def _refined(self, outer: Solved) -> Solved | None:
+        grounded = self.used[0]
+        if not (outer.gaps and self._policy.search):
+            return outer
+        # A world with more uncertain axioms speaks for those with fewer, so the axioms do not count against the limit.
+        if outer.count() <= self._policy.listable << min(len(grounded.switches), 30):
+            return self._decided(outer, grounded)
+        inner = self._inner if all(gap.reason == TOO_ALIKE for gap in outer.gaps) else None
+        if not (inner or isinstance(outer, Diagrammed)):
+            return outer
+        return self._unnamed.within(self._thorough(self._effort), partial(self._decided, outer, grounded, STEPS, inner))
 
     def _decided(
-        self, outer: Solved | None, grounded: Grounded, steps: float = math.inf, inner: Inner | None = None
+        self, outer: Solved, grounded: Grounded, steps: float = math.inf, inner: Inner | None = None
     ) -> Solved:
         """The exact sets within `outer`. Gives up after `steps` decisions that leave too many worlds to list."""
         grounded = grounded.asking(self._wanted)
-        known = outer.diagrammed() if outer else _all_worlds(grounded)
-        solved = Enumeration(grounded, self._unnamed, known, self._policy.listable, steps, inner).solve(self._wanted)
+        loop = Enumeration(grounded, self._unnamed, outer.diagrammed(), self._policy.listable, steps, inner)
+        solved = loop.solve(self._wanted)
         self.used.append(grounded)
         return solved
 
@@ -191,7 +188,12 @@ class Refinement:
         return None if inner.gaps else inner.circuit("possible")
 
 
+def _rough(grounded: Grounded) -> Solved:
+    """The worlds that need no lemma or equality to rule out."""
+    grounded.close_without_equality(grounded.variables)
+    return projected(replace(grounded, denying=[]), [], [], "both")
+
+
 def _all_worlds(grounded: Grounded) -> Diagrammed:
     diagrams = Diagrams(grounded.variables, Layout((), grounded.abox.ground.terms_of).shape(grounded.variables))
-    worlds = diagrams.all_of(map(diagrams.exactly_one, grounded.families))
-    return Diagrammed(diagrams, worlds, [worlds] * len(grounded.affirming), [worlds] * len(grounded.denying))
+    return Diagrammed(diagrams, diagrams.all_of(map(diagrams.exactly_one, grounded.families)), [], [])

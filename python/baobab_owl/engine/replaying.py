@@ -43,11 +43,7 @@ class Replaying:
             return []
         diagrams, started, found, settled = self._diagrams, spent(), [], 0
         worlds = diagrams.any_of(open_.values())
-        if (
-            not worlds.is_false()
-            and diagrams.count_at_most(worlds, MOST_WORLDS)
-            and is_blind_to_names(self._search.abox)
-        ):
+        if 0 < diagrams.count(worlds) <= MOST_WORLDS and is_blind_to_names(self._search.abox):
             listing = Listing(diagrams, worlds)
             before = dict(zip(open_, listing.bits(list(open_.values())), strict=True))
             left = {literal: bits for literal, bits in before.items() if bits}
@@ -79,8 +75,8 @@ class Replaying:
             stated = (pair for atom, where in columns for pair in ((atom, where), (-atom, lanes ^ where)))
             found, count = replay.models(lanes, [*stated, *asked]), 0
             for literal, worlds in left.items():
-                if worlds and (gained := worlds & _folded(found.alive & found.holding(literal), size, len(asked))):
-                    left[literal] ^= gained
+                if worlds and (holding := found.alive & found.holding(literal) & worlds * each_block):
+                    left[literal] ^= (gained := _folded(holding, size, len(asked)))
                     count += gained.bit_count()
             blocks = max(1, LANES // size)
             yield count

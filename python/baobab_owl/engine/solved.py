@@ -32,8 +32,8 @@ class Solved(ABC):
     def is_inconsistent(self) -> bool: ...
 
     @abstractmethod
-    def has_at_most(self, worlds: int) -> bool:
-        """Whether no more than so many are permitted."""
+    def count(self) -> int:
+        """About how many worlds are permitted, up to `MOST_WORLDS`."""
 
     @abstractmethod
     def diagrammed(self) -> "Diagrammed":
@@ -70,8 +70,8 @@ class Diagrammed(Solved):
     def is_inconsistent(self) -> bool:
         return bool(self.permitted.is_false())
 
-    def has_at_most(self, worlds: int) -> bool:
-        return self.diagrams.count_at_most(self.permitted, worlds)
+    def count(self) -> int:
+        return self.diagrams.count(self.permitted)
 
     def diagrammed(self) -> "Diagrammed":
         return self

@@ -14,7 +14,7 @@ from baobab_owl.circuit.smoothing import smooth
 from baobab_owl.compilers.decomposition import Decomposition
 from baobab_owl.compilers.eliminate import Clause
 from baobab_owl.compilers.gated import Gated, compile_conditions
-from baobab_owl.compilers.sdd import Diagrams, SddNode
+from baobab_owl.compilers.sdd import MOST_WORLDS, Diagrams, SddNode
 from baobab_owl.engine.solved import Diagrammed, Side, Solved, condition_of
 from baobab_owl.logic.theory import Gap
 
@@ -110,8 +110,8 @@ class Wide(Solved):
     def is_inconsistent(self) -> bool:
         return bool(self.permitted.roots[0] == FALSE)
 
-    def has_at_most(self, worlds: int) -> bool:
-        return model_counts(self.permitted)[0] <= worlds
+    def count(self) -> int:
+        return min(model_counts(self.permitted)[0], MOST_WORLDS)
 
     def diagrammed(self) -> Diagrammed:
         return self._diagrammed

@@ -341,7 +341,9 @@ def _without(kinds: list[Features], refused: Features) -> list[Features]:
     """The largest subsets of the kinds that do not have all the refused features."""
     kept = [kind for kind in kinds if not refused <= kind]
     cut = dict.fromkeys(kind - {feature} for kind in kinds if refused <= kind for feature in sorted(refused))
-    return kept + [kind for kind in cut if not any(kind < other for other in (*kept, *cut))]
+    spend(len(kinds) // 20 + len(cut) * len(kept) // 100)
+    # The kinds are no subsets of each other, so neither are those that each lack one of the refused features.
+    return kept + [kind for kind in cut if not any(map(kind.__lt__, kept))]
 
 
 def _smallest_clash(

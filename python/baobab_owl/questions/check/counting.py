@@ -14,7 +14,7 @@ from baobab_owl.compilers.decomposition import MOST_WORK, Decomposition, decompo
 from baobab_owl.effort import within
 from baobab_owl.engine.policy import DEFAULT, Policy
 from baobab_owl.engine.projection import looks_too_wide, predicted
-from baobab_owl.engine.refinement import GRACE, SPARSE_EFFORT, Refinement
+from baobab_owl.engine.refinement import Refinement
 from baobab_owl.engine.workload import Finished, PartJob, Workload
 from baobab_owl.graphs import reached
 from baobab_owl.owl import model as m
@@ -28,6 +28,8 @@ EFFORT, EFFORT_PER_FACT, STATES_PER_EFFORT = 100_000, 20, 20
 """What counting may take."""
 LEMMAS, LEMMAS_PER_FACT = 20_000, 8
 """A decomposition does not foresee the lemmas, which can be exponentially many. They may take so much of that."""
+SEARCH = 1_500_000
+"""So much more where the clauses leave few worlds, since the search can decide those without the lemmas."""
 _FIRST_SAMPLE, _GROWTH = 250, 4
 _FEW_WORLDS = 1 << 20
 _MANY_FACTS = 1000
@@ -94,8 +96,8 @@ def _of_parts(found: CircuitReport, work: Workload, cached: bool) -> CircuitRepo
             if not decomposition or looks_too_wide(decomposition):
                 return replace(found, reason=_too_wide("its tree decomposition", decomposition))
             effort += EFFORT_PER_FACT * len(part.facts) + decomposition.states / STATES_PER_EFFORT
-            if within(GRACE, Refinement(work.compiler.grounder, part, (), "both").sparse):
-                effort += SPARSE_EFFORT
+            if Refinement(work.compiler.grounder, part).worlds() <= _FEW_WORLDS:
+                effort += SEARCH
             else:
                 hopes[index] = LEMMAS + LEMMAS_PER_FACT * len(part.facts)
 
