@@ -98,7 +98,7 @@ def measure(name, options):
     print(text, end="", flush=True)
     if options.write:
         page, pattern = place(name)
-        page.write_text(pattern.sub(lambda _: text, page.read_text(encoding="utf-8")), encoding="utf-8")
+        page.write_text(pattern.sub(lambda _: text, page.read_text(encoding="utf-8"), count=1), encoding="utf-8")
 
 
 def main():
