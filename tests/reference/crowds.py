@@ -1,7 +1,7 @@
 """Seeded cases of 15 to 200 uncertain facts, shaped like real inputs, so that they meet the engine's rewrites."""
 
 import random
-from itertools import pairwise
+from itertools import pairwise, product
 
 from baobab_owl.owl import model as m
 
@@ -96,6 +96,42 @@ class Crowd(Generator):
 
 def crowd(seed):
     return Crowd(random.Random(f"crowd {seed}"), FEATURES[seed % len(FEATURES)]).case()
+
+
+class Enumerated(Crowd):
+    """A table in which some rows may be nominals, of which more or less is known, while the others point at them."""
+
+    def __init__(self, rng, features, rows=None):
+        super().__init__(rng, features)
+        self.strangers = self.strangers[:rows]
+
+    def case(self):
+        rng, strangers, nominals = self.rng, self.strangers, self.individuals
+        enumerated, *rest = rng.sample(self.classes, 4)
+        listed = m.ObjectOneOf(tuple(nominals))
+        certain = [rng.choice([m.SubClassOf(enumerated, listed), m.EquivalentClasses((enumerated, listed))])]
+        certain += [m.DifferentIndividuals(tuple(nominals))] * (len(nominals) > 1 and self.chance(0.7))
+        certain += [m.SubClassOf(rng.choice(rest), self.pointer())] * self.chance(0.5)
+        certain += [self.axiom(self.class_axiom) for _ in range(rng.choice([0, 0, 1]))]
+        certain += [self.axiom(self.property_axiom) for _ in range(self.chance(0.2))]
+        certain += [m.DisjointClasses((enumerated, name)) for name in rest if self.chance(0.3)]
+        known = rng.choice([0, 0.8, 1])
+        for name, one in product([enumerated, *rest], nominals):
+            told = name if name is enumerated or self.chance(0.3) else m.ObjectComplementOf(name)
+            certain += [m.ClassAssertion(told, one)] * self.chance(known)
+        certain += [m.ClassAssertion(self.expression(1), one) for one in strangers if self.chance(0.1)]
+        listing = strangers[: rng.choice([0, 1, 1, 2, 10, 10])]
+        atoms = [m.ClassAssertion(enumerated, one) for one in listing]
+        atoms += (m.ClassAssertion(name, one) for one in strangers for name in rng.sample(rest, rng.randint(1, 2)))
+        atoms += [m.ClassAssertion(rest[0], nominals[0])] * self.chance(0.15)
+        expressions = enumerated, *rest, self.pointer(), self.expression(), m.ObjectOneOf((nominals[0],))
+        asked = (m.ClassAssertion(each, rng.choice([*strangers, nominals[-1]])) for each in expressions)
+        lines = [
+            *(Line("certain", axiom) for axiom in certain),
+            *(Line("uncertain" if self.chance(0.1) else "score", atom, rng.randint(1, 9) / 10) for atom in atoms),
+            *(Line("ask", atom) for atom in asked),
+        ]
+        return Case(tuple(dict.fromkeys(lines)))
 
 
 def _named(kind, stem, count):

@@ -1,14 +1,13 @@
 """From a knowledge base and what is asked of it to a module, and to parts that can be compiled apart."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from itertools import chain
 from operator import attrgetter
 
 from baobab_owl import codes
 from baobab_owl.engine.cited import Cited, cite
 from baobab_owl.engine.grounder import Goal, Grounder, Setting
-from baobab_owl.engine.independence import detach
+from baobab_owl.engine.independence import ANYTHING, Asked, detach
 from baobab_owl.engine.linking import link_by_rules
 from baobab_owl.engine.part import Part, individuals_in
 from baobab_owl.engine.part_compiler import PartCompiler
@@ -38,8 +37,9 @@ class Compiler(PartCompiler):
         goals: Sequence[Goal] = (),
         more: Sequence[Statement] = (),
         policy: Policy = DEFAULT,
+        asked: Asked = ANYTHING,
     ) -> None:
-        """Prepare to ask `expressions` (None: all classes) of anyone, and `goals`, with `scores` as the atoms."""
+        """Prepare to ask `expressions` (None: all classes) as `asked`, and `goals`, with `scores` as the atoms."""
         report("Normalising")
         self.kb = kb
         claims = [goal for goal in goals if isinstance(goal, tuple)]
@@ -49,10 +49,11 @@ class Compiler(PartCompiler):
         assertions = [each for each in stated if isinstance(each.axiom, Assertion)]
         general = [each for each in (*stated, *ways) if not isinstance(each.axiom, Assertion)]
         loose = [*(each.statement.axiom for each in kb.uncertain), *chain(*claims)]
-        asked = [*(expressions or ()), *(goal for goal in goals if not isinstance(goal, tuple))]
-        signature = m.signature([*scores.predicates, *asked, *loose, *(each.axiom for each in (*assertions, *ways))])
+        about = [*(expressions or ()), *(goal for goal in goals if not isinstance(goal, tuple))]
+        signature = m.signature([*scores.predicates, *about, *loose, *(each.axiom for each in (*assertions, *ways))])
         every_class = kb.ontology.entities(m.Class) if expressions is None and kb.ontology.unread else ()
-        self.unread = unread_gaps(kb, general, chain(signature, every_class))
+        self.left_out = unread_gaps(kb, general, chain(signature, every_class))
+        """The gaps that show in no one part."""
         if expressions is not None:
             general = [general[i] for i in ModuleIndex([each.axiom for each in general]).star(signature)]
         self.general = general
@@ -73,18 +74,22 @@ class Compiler(PartCompiler):
             claims or self.theory.global_marks or m.TOP_OBJECT_PROPERTY in signature | self.theory.roles.numbers.keys()
         )
         setting.entangled = joined or self.spanned
+        classes = [*kb.ontology.entities(m.Class), *kb.stand_ins] if expressions is None else expressions
         if self.spanned and not joined:
-            classes = [*kb.ontology.entities(m.Class), *kb.stand_ins] if expressions is None else expressions
             worthwhile = policy.links and (len(scores) or kb.uncertain) and not self.shared
             joined = not (worthwhile and link_by_rules(self.grounder, self.partition, classes, goals))
-        self.components = self.partition.components()
+        can_detach = self.shared and policy.apart and not joined
+        self.detached = found = (
+            detach(self.grounder, self.partition, assertions, classes, asked) if can_detach else None
+        )
+        self.components = found.components if found else self.partition.components()
+        self.left_out += found.gaps if found else ()
         setting.many_parts = len(self.components) > MANY_PARTS
-        apart = partial(detach, self.grounder, self.partition, assertions, expressions or ())
-        if joined or (self.shared and not (policy.apart and apart())):
+        if joined or (self.shared and not found):
             self.join_parts()
 
     def join_parts(self) -> None:
-        self.setting.base, self.setting.many_parts = None, False
+        self.detached, self.setting.base, self.setting.many_parts = None, None, False
         self.components = [list(chain.from_iterable(self.components))]
 
     def parts(
@@ -110,5 +115,5 @@ class Compiler(PartCompiler):
 
     def inexact(self, elsewhere: Iterable[Gap] = ()) -> list[Cited]:
         """The axioms that may have left a forbidden world in what was solved so far, here or `elsewhere`."""
-        gaps = {gap.statement.axiom: gap for gap in (*self.gaps(), *elsewhere, *self.unread)}
+        gaps = {gap.statement.axiom: gap for gap in (*self.gaps(), *elsewhere, *self.left_out)}
         return [cite(gap.statement, self.kb, gap.reason) for gap in gaps.values()]

@@ -46,8 +46,7 @@ class Part:
 
     @property
     def has_one_subject(self) -> bool:
-        axioms = (fact.statement.axiom if isinstance(fact, UncertainAxiom) else fact for fact in self.facts)
-        return len({each for axiom in axioms for each in individuals_in(axiom)}) == 1
+        return len({each for fact in self.facts for each in individuals_in(axiom_of(fact))}) == 1
 
     def extend(self, facts: Sequence[m.Atom | UncertainAxiom], rows: NDArray[np.intp], scores: Scores) -> None:
         """Add facts, and the families of their rows."""
@@ -62,6 +61,10 @@ class Part:
 def probabilities(kb: KnowledgeBase) -> NDArray[np.float64]:
     """Those of the scores, of the uncertain axioms, and of SURELY and NEVER."""
     return np.concatenate([kb.scores.probability, [axiom.probability for axiom in kb.uncertain], [1.0, 0.0]])
+
+
+def axiom_of(fact: m.Atom | UncertainAxiom) -> m.Axiom:
+    return fact.statement.axiom if isinstance(fact, UncertainAxiom) else fact
 
 
 def individuals_in(node: m.Node) -> list[m.Individual]:

@@ -16,7 +16,9 @@ class Policy(msgspec.Struct, frozen=True, kw_only=True):
     kinds: int = 256
     """The most kinds that they may be of."""
     apart: bool = True
-    """Keep parts apart that only point at the nominals."""
+    """Keep parts apart that only point at the nominals, or can be one that settles them."""
+    crowd: int = 12
+    """If more uncertain parts than this may be nominals that do not, a query keeps all apart, and is inexact."""
     links: bool = True
     """Let a rule link only the individuals that it can fire on, and not all."""
     labels: bool = True

@@ -52,12 +52,12 @@ class _Possible:
 
 class Finder:
     def __init__(self, compiler: Compiler, properties: Sequence[Property]) -> None:
-        """It joins the compiler's parts where a path may lead from one through a nominal to the next."""
+        """It joins the compiler's parts where a value may follow from several, as by a path through a nominal."""
         self._setting, self._policy = compiler.setting, compiler.setting.policy
         self._first = self._grounder = Grounder(self._setting, {})
         clausifier, roles = self._first.clausifier, self._first.theory.roles
         composite = [each for each in properties if roles.number(each) in roles.composite]
-        if composite and self._setting.base:
+        if compiler.detached and (composite or not compiler.detached.only_point):
             compiler.join_parts()
         kb, paths = compiler.kb, clausifier.program.paths
         stated = (each.axiom for each in (*kb.certain, *closures(kb), *(each.statement for each in kb.uncertain)))

@@ -20,6 +20,7 @@ from baobab_owl.engine.cited import Cited
 from baobab_owl.engine.grounded import Wanted
 from baobab_owl.engine.grounder import Goal
 from baobab_owl.engine.hope import hope_for, hoping
+from baobab_owl.engine.independence import ANYTHING, Asked
 from baobab_owl.engine.kb_compiler import Compiler
 from baobab_owl.engine.part import Part
 from baobab_owl.engine.policy import DEFAULT, Policy
@@ -81,6 +82,7 @@ class Workload:
     weigh: Callable[[], NDArray[np.float64]] | None = None
     """Gives the facts' logits and marginals, as two rows. Without it, no ranges or estimates are made."""
     policy: Policy = DEFAULT
+    asked: Asked = ANYTHING
     hope: float = math.inf
     """See `hope.py`. A schedule whose caller takes estimates sets it, and `precision`."""
     precision: float | None = None
@@ -96,7 +98,7 @@ class Workload:
     @cached_property
     def compiler(self) -> Compiler:
         classes = None if self.every_class else self.classes
-        return Compiler(self.kb, self.kb.scores, classes, self.claims, policy=self.policy)
+        return Compiler(self.kb, self.kb.scores, classes, self.claims, policy=self.policy, asked=self.asked)
 
     def __getstate__(self) -> dict[str, Any]:
         """Whoever receives a workload makes a compiler of their own."""
@@ -131,7 +133,7 @@ class Workload:
 
     @cached_property
     def _context(self) -> str:
-        aside = "kb", "jobs", "weigh", "hope", "precision", "is_fit", "trial", "shortcut"
+        aside = "kb", "jobs", "weigh", "asked", "hope", "precision", "is_fit", "trial", "shortcut"
         question = [getattr(self, each.name) for each in fields(self) if each.name not in aside]
         return hashlib.sha256(repr(_content([self.compiler.setting, question])).encode()).hexdigest()
 
@@ -219,7 +221,7 @@ class Workload:
                 turns.append((copy, narrowing, min(2 * turn, _LONGEST_TURN)))
 
     def _is_exact(self, search: Search) -> bool:
-        return not (self.compiler.unread or search.inexact)
+        return not (self.compiler.left_out or search.inexact)
 
 
 Schedule = Callable[[Workload], Sequence[Outcome]]

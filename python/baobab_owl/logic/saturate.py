@@ -68,7 +68,7 @@ def saturate(abox: ABox, unnamed: Unnamed, limits: Limits, questions: Questions 
                         state_lemma(ground, term, clash, listed, {})
         gaps |= dict.fromkeys(state_keys(abox, unnamed.data, stated, anchors=limits.anchors))
     if ground.unmerged:
-        gaps |= dict.fromkeys(Gap(statement, TOO_ALIKE) for statement in _sources_of_equality(abox))
+        gaps |= dict.fromkeys(Gap(statement, TOO_ALIKE) for statement in sources_of_equality(abox))
     return list(gaps)
 
 
@@ -96,7 +96,7 @@ def _needs_merging(ground: Ground, term: int, clash: Clash, most_pairs: int) -> 
     return 0
 
 
-def _sources_of_equality(abox: ABox) -> list[Statement]:
+def sources_of_equality(abox: ABox) -> list[Statement]:
     """The number restrictions with too many neighbours, and the axioms that can equate names."""
     ground, theory = abox.ground, abox.theory
     limits = ((term, mark) for term in ground.terms for mark in sorted(ground.possible(term) & theory.at_most.keys()))

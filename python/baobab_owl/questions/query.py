@@ -16,6 +16,7 @@ from baobab_owl.engine.fitting.needs import cells, needs_of
 from baobab_owl.engine.fitting.weights import Fit, Need, Weights
 from baobab_owl.engine.grounded import Wanted
 from baobab_owl.engine.grounder import Goal
+from baobab_owl.engine.independence import Asked
 from baobab_owl.engine.labels import Labels, without_labels
 from baobab_owl.engine.part import NEVER, Part, probabilities
 from baobab_owl.engine.policy import DEFAULT, Policy
@@ -109,6 +110,7 @@ class Plan:
         every_class = scope == "all" and not (classes or entailed_only)
         wanted: Wanted = "entailed" if entailed_only else "both"
         work = Workload(rest, list(named.values()), every_class, wanted=wanted, policy=policy, shortcut=by_the_core)
+        work.asked = Asked(set(individuals) if individuals else None, wanted, roughly=True)
         self._asked = asked = set(individuals or kb.individuals)
         columns = {expression: position for position, expression in enumerate(work.classes)}
         needs = None

@@ -39,7 +39,7 @@ class Estimator:
         self._grounded = compiler.ground(part, [goal for goal in goals if goal not in numbers])
         self._is_closed = close(self._grounded, compiler.unnamed, LEMMAS)
         met = self._grounded.abox.marks_met(compiler.unnamed.witness_solver)
-        self._is_exact = self._is_closed and not (compiler.unread or compiler.theory.gaps_met(met))
+        self._is_exact = self._is_closed and not (compiler.left_out or compiler.theory.gaps_met(met))
         """Whether every world that the clauses allow is permitted."""
         self._priors: dict[tuple[m.ClassExpression, ...], list[Clause]] = {}
         self._missed = 0.0

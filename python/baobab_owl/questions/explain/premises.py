@@ -191,7 +191,7 @@ class Premises:
         return None if nominals is None else set(reach([*seeds, *nominals], self.links))
 
     def detached(self, goal: Sequence[m.Axiom]) -> list[m.Individual] | None:
-        """The nominals, if a large table's rows share nothing else and the compiler shows that they only point at them.
+        """The nominals and the rows that bear on them, if the compiler keeps a large table's other rows apart.
 
         Leaving other rows out then changes no probability. It may hide a justification, in which one of them is a
         second reason for what is known of a nominal.
@@ -201,8 +201,9 @@ class Premises:
             return None
         if expressions not in self._detached:
             compiler = Compiler(self.kb, self.kb.scores, expressions or None)
-            apart = len(compiler.components) > 1 and not (compiler.spanned or compiler.unread)
-            self._detached[expressions] = compiler.shared if apart else None
+            apart = len(compiler.components) > 1 and not (compiler.spanned or compiler.left_out)
+            core = compiler.components[0] if compiler.shared else []
+            self._detached[expressions] = core if apart else None
         return self._detached[expressions]
 
     def _scores_about(self, members: Collection[m.Individual] | None) -> NDArray[np.bool_]:
