@@ -204,6 +204,20 @@ def test_equalities_past_the_limit_are_projected_where_the_search_cannot_close_t
     assert judge(case, Trial(0, DEFAULT, "all classes", samples=10, effort=200_000)).kind == "right"
 
 
+@pytest.mark.parametrize("toppings", [3, 10])
+def test_a_gap_that_cannot_be_closed_is_soon_left(shared, toppings):
+    """Any topping may be one of five countries, and so equal to another."""
+    path = shared / "ontologies/pizza-2.0.0.owl"
+    has = load(path).entities(m.Class)[0].iri.partition("#")[0] + "#hasTopping"
+    edges = " ".join(f"ObjectPropertyAssertion(<{has}> :pizza :t{n})" for n in range(toppings))
+    kb = knowledge_base(load(path, Text("pizza", f"Prefix(:=<{NAMESPACE}>) Ontology({edges})")))
+    chosen = atoms.choose(kb, "classes", [each for each in kb.individuals if each.iri.startswith(NAMESPACE)])
+    started = spent()
+    projected = compile_atoms(kb, chosen, policy=PROJECTED).result
+    found = within(2.5 * (spent() - started), lambda: compile_atoms(kb, chosen).result)
+    assert not found.exact and found.models == projected.models
+
+
 def test_individuals_that_may_all_be_one_nominal_take_little_effort():
     """A B may be pointed at by p alone, yet few worlds need an equality. Projecting them all is exponential."""
     lines = ["SubClassOf(:A ObjectHasValue(:r :o))", "SubClassOf(:B ObjectHasValue(:r :p))"]

@@ -26,8 +26,10 @@ from baobab_owl.progress import report
 
 RECOUNT = 8
 """Counting the open worlds takes longer than deciding one, so it is done only at every so many."""
+LONG_CORE = 12
+"""Each further fact halves what a core rules out, and so doubles the steps that it counts as."""
 
-Inner = Callable[[list[int], set[Pair]], flat.Circuit | None]
+Inner = Callable[[list[int], set[Pair]], flat.Circuit]
 """For some literals and the terms that may be equal: worlds that are surely permitted, then surely each literal's."""
 
 
@@ -79,13 +81,14 @@ class Enumeration:
                     break
                 report("Deciding the worlds one by one")
                 many = many and (step % RECOUNT > 0 or diagrams.count(worlds) > self._few)
-                self._steps -= many
-                if self._steps < 0:
-                    raise Exhausted
                 # In a fixed order, the first worlds would be all alike, and a core elsewhere would be met too late.
                 world = _pick(diagrams, worlds, self._random.sample(diagrams.shown, len(diagrams.shown)))
                 assumed = [literal for literal in world if -literal not in self._switches]
-                if self._decide(world, assumed, target) and self._project:
+                holds, longest = self._decide(world, assumed, target)
+                self._steps -= many * 2 ** min(max(longest - LONG_CORE, 0), 30)
+                if self._steps < 0:
+                    raise Exhausted
+                if holds and self._project:
                     equal |= self._search.equalities([*assumed, target], equal)
                     if tried < len(equal):
                         tried = len(equal)
@@ -93,8 +96,8 @@ class Enumeration:
                 for literal, possible in self._replaying.possible(self._open):
                     self._grow(literal, possible)
 
-    def _decide(self, world: list[int], assumed: list[int], target: int) -> bool:
-        """Settle every literal that is open in this world. Return whether the target can hold in it."""
+    def _decide(self, world: list[int], assumed: list[int], target: int) -> tuple[bool, int]:
+        """Settle each literal that is open in this world. Return whether the target can hold, and the longest core."""
         diagrams, switches = self._diagrams, self._switches
         spend(len(self._open) // 4)
 
@@ -105,6 +108,7 @@ class Enumeration:
             )
 
         point, holds = diagrams.all_of(map(diagrams.literal, world)) if switches else alike(frozenset()), False
+        longest = 0
         asked = [literal for literal, rest in self._open.items() if not (rest & point).is_false()]
         for literal, core in self._search.decide(assumed, asked):
             if core is None:
@@ -113,10 +117,11 @@ class Enumeration:
                 self._replaying.note()
                 holds |= literal == target
                 continue
+            longest = max(longest, len(core.literals))
             excluded = ~diagrams.all_of(map(diagrams.literal, core.literals))
             for other in self._open if literal == TRUE else (literal,):
                 self._open[other] &= excluded
-        return holds
+        return holds, longest
 
     def _grow(self, literal: int, worlds: SddNode) -> None:
         self._inner[literal] |= worlds & self._open[literal]
@@ -125,9 +130,7 @@ class Enumeration:
     def _generalise(self, project: Inner, equal: set[Pair]) -> None:
         """An inner set lies within the outer one, so where they count the same nothing needs to be carried over."""
         literals = [literal for literal, worlds in self._open.items() if not worlds.is_false()]
-        if (inner := project(literals, equal)) is None:
-            self._project = None
-            return
+        inner = project(literals, equal)
         outer = [self._inner[literal] | self._open[literal] for literal in literals]
         counts = zip(model_counts(inner)[1:], model_counts(self._diagrams.flatten(outer)), strict=True)
         diagram = _reader(self._diagrams, inner)

@@ -17,6 +17,7 @@ from baobab_owl.compilers.gated import Gated
 from baobab_owl.compilers.project import Projection
 from baobab_owl.compilers.sdd import Diagrams, SddNode, implies
 from baobab_owl.compilers.vtree import Layout
+from baobab_owl.effort import spent
 from baobab_owl.engine.grounded import Grounded, Wanted
 from baobab_owl.engine.hope import TooWide, hope
 from baobab_owl.engine.policy import PATIENCE
@@ -44,7 +45,7 @@ class Saturated:
 
     def __init__(self, grounded: Grounded, unnamed: Unnamed, wanted: Wanted) -> None:
         report("Grounding")
-        self.grounded, self._wanted = grounded.asking(wanted), wanted
+        self.grounded, self._wanted, started = grounded.asking(wanted), wanted, spent()
         ground, affirming, denying = grounded.abox.ground, grounded.affirming, self.grounded.denying
         lemmas = partial(_lemmas, grounded, unnamed)
         ground.allow([*grounded.variables, *denying])
@@ -55,7 +56,7 @@ class Saturated:
         if gaps is None or any(yes > TRUE and (yes not in ground.keys or ground.is_idle(yes)) for yes in affirming):
             ground.allow(affirming)
             gaps = lemmas(Questions(grounded.variables, [*affirming, *denying]))
-        self._affirming, self.gaps = affirming, gaps
+        self._affirming, self.gaps, self.effort = affirming, gaps, spent() - started
 
     @property
     def lacks_equalities(self) -> bool:

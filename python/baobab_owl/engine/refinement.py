@@ -61,8 +61,10 @@ class Refinement:
         self._setting, self._policy, self._unnamed = grounder.setting, grounder.setting.policy, grounder.unnamed
         self._symmetry, self._plain = Symmetry(grounder, part, goals), partial(grounder.ground, part, goals)
         self._at_once = self._policy.listable * (AT_ONCE_AMONG_MANY if self._setting.many_parts else AT_ONCE)
-        self._effort = 0
-        """What the outer sets took."""
+        self._effort = self._saturating = 0
+        """What the outer sets took, and how much of that went into their lemmas."""
+        self._is_hopeless = False
+        """Whether projecting again with only a few equalities took too much."""
         self.used: list[Grounded] = []
         """The groundings that the answer rests on."""
 
@@ -98,25 +100,23 @@ class Refinement:
 
     def projection(self, *, only_clauses: bool = False) -> Solved:
         """The first outer sets. Symmetry may do without equalities, and the search without most of them."""
-        started, policy = spent(), self._policy
-        saturated = Saturated(self._ground(), self._unnamed, self._wanted)
-        so_far, found = spent() - started, None
+        saturated, policy, found = Saturated(self._ground(), self._unnamed, self._wanted), self._policy, None
         if saturated.lacks_equalities and self._symmetry.applies:
             by_kinds = partial(self._symmetry.reduced, whatever_classes=True)
-            found = self._tried(self._thorough(so_far), lambda: self._gapless(by_kinds()))
+            found = self._tried(self._thorough(saturated.effort), lambda: self._again(by_kinds(), self._wanted))
         if not (found or only_clauses) and policy.search and policy.lazy and saturated.equalities > policy.pairs:
             found = self._tried(3 * GRACE, self._with_equalities_on_demand)
-        return found or self._outer(saturated, spent() - so_far)
+        return found or self._outer(saturated)
 
     def closed(self, outer: Solved) -> Solved:
         """The exact sets, if the effort will do; else the projection as it is."""
         found = None
         with suppress(TooWide):
             found = self._refined(outer)
-            if not found and all(gap.reason == TOO_ALIKE for gap in outer.gaps):
+            if not (found or self._is_hopeless) and all(gap.reason == TOO_ALIKE for gap in outer.gaps):
                 # The limits on equalities only guess at what projection can afford.
-                unlimited = partial(self._ground, merging=sys.maxsize, pairs=sys.maxsize)
-                found = self._tried(GRACE + self._effort, lambda: self._gapless(unlimited()))
+                unlimited = self._ground(merging=sys.maxsize, pairs=sys.maxsize)
+                found = self._again(unlimited, self._wanted, GRACE)
         return found or outer
 
     def _ground(self, **limits: int) -> Grounded:
@@ -131,22 +131,25 @@ class Refinement:
         """The effort for an attempt on which exactness hangs."""
         return price(DEFAULT.listable, len(self.goals)) + 16 * so_far
 
-    def _outer(self, saturated: Saturated, started: int) -> Solved:
-        outer = saturated.projected()
-        self._effort, self.used = spent() - started, [saturated.grounded]
+    def _outer(self, saturated: Saturated) -> Solved:
+        started, outer = spent(), saturated.projected()
+        self._saturating, self._effort = saturated.effort, saturated.effort + spent() - started
+        self.used, self._is_hopeless = [saturated.grounded], False
         return outer
 
-    def _gapless(self, grounded: Grounded | None) -> Solved | None:
-        if not grounded or (saturated := Saturated(grounded, self._unnamed, self._wanted)).gaps:
+    def _again(self, grounded: Grounded | None, wanted: Wanted, more: float = math.inf) -> Solved | None:
+        """Another projection, unless it has gaps or takes so much `more` than the outer sets did, at either stage."""
+        within = self._unnamed.within
+        saturated = grounded and within(self._saturating + more, partial(Saturated, grounded, self._unnamed, wanted))
+        if not saturated or saturated.gaps:
             return None
-        outer = saturated.projected()
-        self.used.append(grounded)
-        return outer
+        found = within(self._effort + more - saturated.effort, saturated.projected)
+        self.used += [saturated.grounded] if found else []
+        return found
 
     def _with_equalities_on_demand(self) -> Solved | None:
         """Projection is exponential in the terms that may be equal, although most worlds need few of them to be."""
-        started = spent()
-        found = self._refined(self._outer(Saturated(self._ground(merging=0), self._unnamed, self._wanted), started))
+        found = self._refined(self._outer(Saturated(self._ground(merging=0), self._unnamed, self._wanted)))
         return found if found and not found.gaps else None
 
     def _refined(self, outer: Solved) -> Solved | None:
@@ -171,7 +174,7 @@ class Refinement:
         self.used.append(grounded)
         return solved
 
-    def _inner(self, literals: list[int], equal: set[Pair]) -> Circuit | None:
+    def _inner(self, literals: list[int], equal: set[Pair]) -> Circuit:
         """The permitted worlds, then those of each literal, in the models where no other terms are equal than these."""
         grounded = self._ground()
         same = dict(
@@ -180,12 +183,10 @@ class Refinement:
         grounded.abox.ground.limit_equality(equal)
         asked = replace(grounded, affirming=[same[each] for each in literals], denying=[TRUE] * len(literals))
         # The first has the fewest equalities. If that takes more than the outer set did, the rest are hopeless.
-        effort = GRACE + self._effort if len(self.used) == 1 else math.inf
-        inner = within(effort, lambda: Saturated(asked, self._unnamed, "possible").projected())
-        if inner is None:
+        if not (inner := self._again(asked, "possible", GRACE if len(self.used) == 1 else math.inf)):
+            self._is_hopeless = True
             raise Exhausted
-        self.used.append(grounded)
-        return None if inner.gaps else inner.circuit("possible")
+        return inner.circuit("possible")
 
 
 def _rough(grounded: Grounded) -> Solved:
