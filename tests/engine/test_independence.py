@@ -103,6 +103,18 @@ def test_a_crowd_that_may_be_nominals_is_answered_apart_and_inexactly():
     assert ["ObjectOneOf" in each.functional for each in result.inexact_axioms] == [True]
 
 
+def test_rows_that_only_a_question_makes_nominals_are_joined_while_they_are_few():
+    axioms = COLOURS + "score 0.5 ClassAssertion(:Colour :y)\nscore 0.5 ClassAssertion(:Warm :y)"
+    assert [query(table(axioms, "Car Warm", rows)).exact for rows in (15, 1000)] == [True, False]
+
+
+def test_one_row_that_may_be_a_nominal_makes_no_crowd_of_those_that_share_its_blanks():
+    rows = [f"score 0.5 ClassAssertion(:{name} :y{row})" for row, name in enumerate(["Colour", "A", "B", "C", "D"])]
+    strays = ["score 0.5 ClassAssertion(:Colour :z)", "score 0.5 ClassAssertion(:Warm :z)"]
+    kb = table("\n".join([COLOURS, *rows, *strays]), "Car", 1000)
+    assert query(kb, None, {"Car": m.Class(NAMESPACE + "Car")}).exact
+
+
 def test_rows_that_are_the_same_nominal_are_the_same():
     kb = table("EquivalentClasses(:Sun ObjectOneOf(:sun))", "Sun", 3)
     same = {(row.individual, row.object): row.lower for row in query_values(kb).results}

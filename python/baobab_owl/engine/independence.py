@@ -10,8 +10,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, product
 
-from baobab_owl.engine.grounded import Wanted
+from baobab_owl.engine.grounded import Grounded, Wanted
 from baobab_owl.engine.grounder import Grounder
+from baobab_owl.engine.hope import USUAL_HOPE
 from baobab_owl.engine.part import Part
 from baobab_owl.engine.partition import Partition
 from baobab_owl.engine.pointing import Pointing, closed
@@ -79,35 +80,71 @@ def detach(
     if not within(share, partial(closed, grounder, base)):
         return None
     effort = setting.policy.patience * PER_PART * (2 ** min(facts + len(own.facts), 100) * len(others) - len(parts))
+    return within(effort, lambda: _Division(grounder, partition, classes, asked, [own, *parts]).of(others))
 
-    def divided() -> Detached | None:
-        pointing = Pointing(grounder, base, [own, *parts], classes)
-        unsettled = list(_those(partition, parts, pointing.is_unsettled))
-        crowd = [part for part in unsettled if part.facts]
-        if asked.roughly and sum(len(part.copies) for part in crowd) > setting.policy.crowd:
-            sources = sources_of_equality(closed(grounder, crowd[0]).abox)
-            return Detached([members, *others], gaps=[Gap(each, TOO_ALIKE) for each in sources])
-        if not (unsettled or own.facts or any(_those(partition, parts, pointing.strays))):
+
+class _Division:
+    def __init__(
+        self,
+        grounder: Grounder,
+        partition: Partition,
+        classes: Sequence[m.ClassExpression],
+        asked: Asked,
+        parts: list[Part],
+    ) -> None:
+        """The first of the parts is that of the nominals, with its uncertain facts."""
+        self._grounder, self._partition, self._classes, self._asked = grounder, partition, classes, asked
+        self._own, *self._parts = parts
+        self._pointing = Pointing(grounder, parts, classes)
+
+    def of(self, others: list[Members]) -> Detached | None:
+        pointing, parts, members = self._pointing, self._parts, self._own.copies[0]
+        unsettled = list(self._those(parts, pointing.is_unsettled))
+        if not (unsettled or self._own.facts or any(self._those(parts, pointing.strays))):
             return Detached([members, *others], only_point=not any(map(pointing.equals, parts)))
-        if pointing.strays(base):  # Then every part would, at the price of its lemmas.
+        if self._asked.roughly and (crowd := self._crowd(unsettled, others)):
+            return Detached([members, *others], gaps=[Gap(each, TOO_ALIKE) for each in sources_of_equality(crowd.abox)])
+        if pointing.strays(pointing.base):  # Then every part would, at the price of its lemmas.
             return None
-
-        def strays(part: Part) -> bool:
-            goals = [m.ClassAssertion(*pair) for pair in product(classes, filter(asked.of, part.copies[0]))]
-            return pointing.strays_under(part, goals, asked.wanted) if goals else pointing.strays(part)
-
         rest = _without(others, unsettled)
-        rest = _without(rest, _those(partition, partition.parts(rest, asked.of, blanks=True), strays))
+        rest = _without(rest, self._those(self._partition.parts(rest, self._asked.of, blanks=True), self._strays))
         apart = set(chain(*rest))
         return Detached([[each for each in chain(members, *others) if each not in apart], *rest]) if rest else None
 
-    return within(effort, divided)
+    def _goals(self, part: Part) -> list[m.Atom]:
+        return [m.ClassAssertion(*pair) for pair in product(self._classes, filter(self._asked.of, part.copies[0]))]
+
+    def _strays(self, part: Part) -> bool:
+        pointing, goals = self._pointing, self._goals(part)
+        return pointing.strays_under(part, goals, self._asked.wanted) if goals else pointing.strays(part)
+
+    def _crowd(self, unsettled: list[Part], others: list[Members]) -> Grounded | None:
+        """One of the uncertain parts that may be nominals, if they are too many to be joined.
+
+        Projection is exponential in those that may be so by their facts. Each that may be so under a question takes the
+        refinement one more projection of them all.
+        """
+        grounder, most = self._grounder, self._grounder.setting.policy.crowd
+        if sum(len(part.copies) for part in unsettled if part.facts) > most:
+            return closed(grounder, next(part for part in unsettled if part.facts))
+        base, count, clauses = _size(closed(grounder, self._pointing.base)), 0, 0
+        equal = {copy[0] for part in self._those(self._parts, self._pointing.equals) for copy in part.copies}
+        for part in self._partition.parts(others, lambda each: (self._asked.of(each), each in equal), blanks=True):
+            goals = self._goals(part) if part.facts else []
+            if goals and self._pointing.may_equal(found := closed(grounder, part, goals, self._asked.wanted)):
+                count, clauses = count + len(part.copies), clauses + len(part.copies) * (_size(found) - base)
+                if count > most and count * clauses > USUAL_HOPE:
+                    return found
+        return None
+
+    def _those(self, parts: Iterable[Part], test: Callable[[Part], object]) -> Iterator[Part]:
+        """A part with blanks has the worlds of all its copies, so only if it meets the test need they be looked at."""
+        for part in filter(test, parts):
+            yield from filter(test, self._partition.parts(part.copies, self._asked.of)) if part.has_blanks else [part]
 
 
-def _those(partition: Partition, parts: Iterable[Part], test: Callable[[Part], bool]) -> Iterator[Part]:
-    """A part with blanks has the worlds of all its copies, so only if it meets the test need they be looked at."""
-    for part in filter(test, parts):
-        yield from filter(test, partition.parts(part.copies, lambda each: None)) if part.has_blanks else [part]
+def _size(grounded: Grounded) -> int:
+    return len(grounded.abox.ground.solver.clauses)
 
 
 def _without(components: list[Members], parts: Iterable[Part]) -> list[Members]:

@@ -26,28 +26,29 @@ from baobab_owl.owl.ontology import Statement
 
 
 class Pointing:
-    def __init__(
-        self, grounder: Grounder, base: Part, parts: Iterable[Part], classes: Sequence[m.ClassExpression]
-    ) -> None:
+    def __init__(self, grounder: Grounder, parts: Iterable[Part], classes: Sequence[m.ClassExpression]) -> None:
         """The `parts`, and the `classes` that may be asked, have all that could be said of a nominal."""
-        self._grounder, self._base = grounder, base
+        base = grounder.setting.base
+        assert base
+        self._grounder, self.base = grounder, base
         self._shared = set(map(grounder.theory.term, base.copies[0]))
         for expression, sign in product(classes, (1, -1)):
             grounder.clausifier.literal(m.ClassAssertion(expression, base.copies[0][0]), sign)
         self._mentioned = {mark for part in parts for mark in grounder.ground(part).abox.mentioned}
-        self.equals, self._settles = cache(self._may_equal), cache(self._is_settled)
+        self.equals = cache(lambda part: self.may_equal(closed(grounder, part)))
+        self._settles = cache(self._is_settled)
 
     @cached_property
     def _alone(self) -> Saturated:
-        return Saturated(self._grounder.ground(self._base), self._grounder.unnamed, "both")
+        return Saturated(self._grounder.ground(self.base), self._grounder.unnamed, "both")
 
     @cached_property
     def _search(self) -> Search:
-        return self._grounder.ground(self._base).search(self._grounder.unnamed)
+        return self._grounder.ground(self.base).search(self._grounder.unnamed)
 
-    def _may_equal(self, part: Part) -> list[m.Individual]:
+    def may_equal(self, grounded: Grounded) -> list[m.Individual]:
         """The shared individuals that the clauses alone let a member be. No lemma need be spent on finding those."""
-        ground = closed(self._grounder, part).abox.ground
+        ground = grounded.abox.ground
         pairs = map(ground.terms_of, ground.unmerged)
         terms = {term for pair in pairs if not self._shared.issuperset(pair) for term in pair}
         return [each for term in sorted(terms & self._shared) if (each := ground.theory.individuals[term])]
@@ -79,9 +80,7 @@ class Pointing:
 
     def strays_under(self, part: Part, goals: Sequence[m.Atom], wanted: Wanted) -> bool:
         """Lemmas for all the goals are costly, so the clauses alone are looked at first."""
-        rough = self._grounder.ground(part, goals)
-        rough.close_without_equality([*rough.variables, *(rough.denying if wanted == "entailed" else rough.literals)])
-        ground = rough.abox.ground
+        ground = closed(self._grounder, part, goals, wanted).abox.ground
         if ground.unmerged or not _asks_nothing(ground, self._alone.grounded.abox.ground, self._shared):
             return True
         return not self._points(self._grounder.ground(part, goals), wanted)
@@ -107,10 +106,11 @@ class Pointing:
         return True
 
 
-def closed(grounder: Grounder, part: Part) -> Grounded:
-    """With the clauses that its facts can set off, but for those of equality."""
-    grounded = grounder.ground(part)
-    grounded.close_without_equality(grounded.variables)
+def closed(grounder: Grounder, part: Part, goals: Sequence[m.Atom] = (), wanted: Wanted = "both") -> Grounded:
+    """With the clauses that its facts and goals can set off, but for those of equality."""
+    grounded = grounder.ground(part, goals)
+    literals = grounded.denying if wanted == "entailed" else grounded.literals
+    grounded.close_without_equality([*grounded.variables, *literals])
     return grounded
 
 
