@@ -76,7 +76,7 @@ class Refinement:
         if not self._policy.search:
             return project()
         worlds = self.worlds() if worlds is None else worlds
-        effort = GRACE + worlds * (len(self.goals) + PER_WORLD)
+        effort = (0 if self._setting.many_parts else GRACE) + worlds * (len(self.goals) + PER_WORLD)
         while worlds <= self._at_once or not (found := self._tried(effort, project)):
             effort *= TURNS
             if decided := self._unnamed.within(math.inf if worlds <= self._policy.listable else effort, self._searched):
