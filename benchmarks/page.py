@@ -23,6 +23,7 @@ SECTIONS = {
     "classification": ("classifying", 30),
     "snomed": ("classifying", 90),
     "estimates": ("estimates", 90),
+    "coverage": ("estimates", None),
     "hierarchies": ("compiling", 60),
     "pellet": ("rules", 15),
     "problog": ("rules", 5),

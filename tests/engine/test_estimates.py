@@ -5,8 +5,11 @@ import pytest
 from baobab_owl.engine import workload
 from baobab_owl.engine.heaviest import heaviest_worlds
 from baobab_owl.engine.kb_compiler import Compiler
+from baobab_owl.engine.sampling import population
 from baobab_owl.engine.sampling.clauses import about_facts
-from baobab_owl.engine.sampling.propagation import vivified
+from baobab_owl.engine.sampling.mixing import mix
+from baobab_owl.engine.sampling.propagation import packed, vivified
+from baobab_owl.engine.sampling.reduction import blocks, renamed
 from baobab_owl.questions.query import Plan
 from baobab_owl.questions.world import most_probable_world
 from circuit_examples import assignments
@@ -162,6 +165,45 @@ def test_evidence_reaches_past_a_long_clause():
     axioms = ["SubClassOf(ObjectIntersectionOf(:A :B) :C) ClassAssertion(ObjectComplementOf(:C) :a)"]
     off, errors = compared(base(axioms, {"a": {"A": 0.3, "B": 0.3, "C": 0.3}}))
     assert off.max() < 0.03 and errors.max() <= 0.03
+
+
+def test_what_hangs_under_the_labels_needs_no_sampling():
+    """The rare classes are in about ten worlds of a population, and yet their ratios are exact."""
+    axioms = ["SubClassOf(:B :A) SubClassOf(:C :B) SubClassOf(:D :B) SubClassOf(:E :D) ClassAssertion(:A :a)"]
+    off, _ = compared(base(axioms, {"a": {"A": 0.04, "B": 0.011, "C": 0.003, "D": 0.005, "E": 0.007}}))
+    assert off.max() < 1e-6
+
+
+def test_a_label_that_parts_a_tie_is_kept_and_its_neighbours_are_in_doubt():
+    axioms = ["SubClassOf(:B :A) SubClassOf(:C :A) ClassAssertion(:A :a) ClassAssertion(ObjectComplementOf(:B) :a)"]
+    kb = base(axioms, {"a": {"A": 0.2, "B": 0.8, "C": 0.8}})
+    rows = {row.class_[-1]: row for row in Plan(kb, kb.individuals, schedule=sampled).evaluate(kb).results}
+    assert (rows["A"].lower_estimate, rows["B"].lower_estimate) == (1, 0)
+    assert rows["C"].error > 0.4
+
+
+def test_worlds_mix_under_a_rare_class():
+    """They start with the children nested, and 32 sweeps of random pairs would leave them so."""
+    clauses = [(-child, 1) for child in range(2, 22)]
+    f, rng = packed(clauses, 21), np.random.default_rng(0)
+    counts = np.array([160] + 20 * [80])
+    x = population.nested(counts, np.argsort(counts), rng.permutation(64 * 256))
+    mix(x, f, np.ones(len(clauses), np.bool_), 32, rng)
+    assert np.array_equal(population.counted(x), counts) and not population.broken(x, f).any()
+    assert population.counted(x[1:-1] & x[2:]).mean() == pytest.approx(40, abs=4)
+
+
+def test_tied_variables_are_renamed_to_one_with_the_same_worlds():
+    for seed in range(50):
+        rng = np.random.default_rng(seed)
+        clauses = [
+            tuple(rng.choice([-1, 1], size) * (rng.choice(9, size, False) + 1)) for size in rng.choice([2, 3], 8)
+        ]
+        first, places = blocks(rng.choice(9, (2, 4)), 9)
+        for world in assignments(len(first)):
+            x = np.where(world, population.ALL, population.NONE)[:, np.newaxis]
+            whole = population.broken(x[places], f := packed(clauses, 9))
+            assert population.broken(x, renamed(f, places)).any() == whole.any()
 
 
 def test_simplified_clauses_permit_the_same_worlds():

@@ -11,6 +11,7 @@ from baobab_owl.compilers.topdown import compile_clauses
 from baobab_owl.engine.classification import Order
 from baobab_owl.engine.fitting.isotonic import isotonic
 from baobab_owl.engine.sampling.clauses import Clause, Numbered
+from baobab_owl.engine.sampling.islands import Islands
 from baobab_owl.engine.sampling.sampler import Sampler
 from baobab_owl.engine.sampling.tally import Tally
 from baobab_owl.logic.horn import kernel as k
@@ -35,9 +36,9 @@ def _sampler() -> None:
     known = [*prior, (2, 5)]
     theory = Numbered(facts=5, atoms=6, clauses=[*known, (-5, 6)], affirming=[6], denying=[-6])
     marginals, labels = np.array([0.9, 0.9, 0.9, 0.9, 0.5]), np.array([0, 0, 0, 0, np.inf])
-    sampling = Sampler(theory, known, prior, [], [0]).copy(marginals, labels, 0, Tally())
-    assert sampling
-    sampling.round()
+    copy = Sampler(theory, known, prior, [], [0]).copy(marginals, labels)
+    assert copy
+    Islands(copy, 0, Tally()).round()
 
 
 def _compiler() -> None:

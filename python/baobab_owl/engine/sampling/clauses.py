@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from heapq import heappop, heappush
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -126,6 +127,19 @@ def about_facts(clauses: Sequence[Clause], facts: int) -> list[Clause]:
                 for literal in clause:
                     occurs[literal].add(clause)
     return sorted(tuple(sorted(clause)) for clause in left)
+
+
+def beyond(theory: Numbered, known: Sequence[Clause]) -> Numbered:
+    """With only the clauses that can still matter in a world that obeys `known`."""
+    stated, asked = set(map(frozenset, known)), set(map(abs, [*theory.affirming, *theory.denying]))
+    clauses, count = [each for each in theory.clauses if frozenset(each) not in stated], -1
+    while len(clauses) != count:
+        present, count = set(chain.from_iterable(clauses)), len(clauses)
+        pure = {
+            each for each in present if abs(each) > theory.facts and abs(each) not in asked and -each not in present
+        }
+        clauses = [each for each in clauses if pure.isdisjoint(each)]
+    return replace(theory, clauses=clauses)
 
 
 def left_out(theory: Numbered, worlds: NDArray[np.bool_]) -> list[Clause]:

@@ -12,7 +12,8 @@ from baobab_owl.engine.kb_compiler import Compiler
 from baobab_owl.engine.part import Part
 from baobab_owl.engine.refutations import new_individual
 from baobab_owl.engine.sampling.clauses import LEMMAS, Clause, about_facts, close, numbered
-from baobab_owl.engine.sampling.sampler import Sampler, Sampling
+from baobab_owl.engine.sampling.islands import Islands
+from baobab_owl.engine.sampling.sampler import Sampler
 from baobab_owl.engine.sampling.tally import Tally
 from baobab_owl.logic.sat import Core
 from baobab_owl.machine import cores, side_by_side
@@ -83,9 +84,10 @@ class Estimator:
         rows, one_solver, unknown = self._part.rows, Lock(), np.tile(UNKNOWN, (len(self._own), 1))
         tallies = {copy: Tally() for copy in range(len(rows))}
 
-        def start(copy: int) -> Sampling | None:
+        def start(copy: int) -> Islands | None:
             with one_solver:
-                return self.sampler.copy(marginals[rows[copy]], logits[rows[copy]], copy, tallies[copy])
+                found = self.sampler.copy(marginals[rows[copy]], logits[rows[copy]])
+            return Islands(found, copy, tallies[copy]) if found else None
 
         def has_worlds(copy: int) -> bool:
             if sampling := start(copy):
@@ -121,7 +123,7 @@ class Estimator:
                     yield copy, Estimate(unknown, 0.0, self._is_exact, Sampled(found, rows[copy], *tally.latest[1:]))
             yield None
 
-    def _refuted(self, sampling: Sampling) -> float:
+    def _refuted(self, sampling: Islands) -> float:
         """The share of some sampled worlds that the search refutes, or 1 if it decides too few."""
         grounded, refuted = self._grounded, list[bool]()
         search, variables = grounded.search(self._compiler.unnamed), np.array(grounded.variables)

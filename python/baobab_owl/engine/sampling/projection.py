@@ -3,6 +3,10 @@
 The shares of a population of permitted worlds are marginals that the axioms allow, and the fit's cost is convex in
 them. An evolutionary search lowers that cost. Each generation flips single variables wherever that breaks nothing,
 flips others along with what must follow, and then spreads the gains by selection.
+
+Many children may have to rise together before it pays to raise their parent, and no move from one of them finds that.
+So most generations take a block of tied classes as one variable. It is first split wherever the isotonic regression of
+its own scores would split it.
 """
 
 from typing import Any, NamedTuple
@@ -11,9 +15,10 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from baobab_owl.circuit.counts import Floats
-from baobab_owl.engine.fitting.isotonic import Indexes
-from baobab_owl.engine.sampling.population import ALL, NONE, ONE, Bits, borrowing, counted, free_to_change, turned
+from baobab_owl.engine.fitting.isotonic import Indexes, isotonic
+from baobab_owl.engine.sampling.population import NONE, ONE, Bits, borrowing, counted, free_to_change, turned
 from baobab_owl.engine.sampling.propagation import Clauses
+from baobab_owl.engine.sampling.reduction import blocks, renamed, ties
 from baobab_owl.engine.sampling.selection import Ledger, book, select
 from baobab_owl.native import compiled
 
@@ -25,6 +30,10 @@ _WORTHWHILE = 0.3
 """Most moves fail, so one whose first flip gains less than this is tried the less often."""
 _PERIOD = 16
 """Each variable starts a move in one of so many words."""
+_AS_BLOCKS = 3
+"""Of an epoch's generations, all but the first."""
+_MANY = 1 << 30
+"""Numba is loaded anyway, so the isotonic regression takes it."""
 
 
 class _Move(NamedTuple):
@@ -43,12 +52,31 @@ class _Move(NamedTuple):
     noise: Any
 
 
-def project(x: Bits, f: Clauses, scores: Floats, families: Indexes, generations: int, rng: np.random.Generator) -> None:
+def project(
+    x: Bits, f: Clauses, edges: Indexes, scores: Floats, families: Indexes, epochs: int, rng: np.random.Generator
+) -> None:
     """Move a population that keeps these clauses towards the fit. The scores and families are as in a `Ledger`."""
-    rows, variables = 64 * x.shape[1], np.unique(f.literals >> 1)
+    for _ in range(epochs):
+        _evolve(x, f, scores, np.ones(len(x), np.intp), families, 1, rng)
+        tied = ties(edges, counted(x))
+        pooled = regressed(scores, tied)
+        first, places = blocks(ties(tied, pooled), len(x))
+        y = x[first]
+        _evolve(y, renamed(f, places), pooled[first], np.bincount(places), families[first], _AS_BLOCKS, rng)
+        x[:] = y[places]
+
+
+def regressed(scores: Floats, edges: Indexes) -> Floats:
+    return isotonic(scores, edges[0], edges[1], np.array([0, len(scores)]), _MANY)
+
+
+def _evolve(
+    x: Bits, f: Clauses, scores: Floats, sizes: Indexes, families: Indexes, generations: int, rng: np.random.Generator
+) -> None:
+    rows, variables = 64 * x.shape[1], np.flatnonzero(np.diff(f.first_use[::2]) + sizes > 1)
     shares = np.clip(np.add.outer([_CURVATURE, -_CURVATURE], np.arange(rows + 1)), 0.5, rows - 0.5) / rows
     slopes = np.log([shares / (1 - shares), shares])
-    ledger = Ledger(counted(x, np.full(x.shape[1], ALL)), np.zeros(2 * len(x)), scores, families, slopes)
+    ledger = Ledger(counted(x), np.zeros(2 * len(x)), scores, sizes, families, slopes)
     blockers = _blockers(f, ledger.counts, rows)
     for _ in range(generations):
         _flip_alone(x, f, ledger, order := rng.permutation(variables), rng)

@@ -26,18 +26,26 @@ def coded(literals: Sequence[int]) -> Indexes:
 
 def packed(clauses: Sequence[Clause], variables: int) -> Clauses:
     sizes = np.array(list(map(len, clauses)), np.intp)
-    return _indexed(coded(list(chain.from_iterable(clauses))), sizes, variables)
+    return indexed(coded(list(chain.from_iterable(clauses))), sizes, variables)
 
 
 def joined(f: Clauses, g: Clauses, units: Sequence[int] | Indexes = ()) -> Clauses:
     sizes = np.concatenate([np.diff(f.starts), np.diff(g.starts), np.ones(len(units), np.intp)])
-    return _indexed(np.concatenate([f.literals, g.literals, np.array(units, np.intp)]), sizes, len(f.first_use) // 2)
+    return indexed(np.concatenate([f.literals, g.literals, np.array(units, np.intp)]), sizes, len(f.first_use) // 2)
 
 
-def _indexed(literals: Indexes, sizes: Indexes, variables: int) -> Clauses:
-    uses = np.arange(len(sizes)).repeat(sizes)[np.argsort(literals, kind="stable")]
+def indexed(literals: Indexes, sizes: Indexes, variables: int) -> Clauses:
     first_use = np.append(0, np.bincount(literals, minlength=2 * variables).cumsum())
-    return Clauses(literals, np.append(0, sizes.cumsum()), uses, first_use)
+    _index(f := Clauses(literals, np.append(0, sizes.cumsum()), np.empty_like(literals), first_use), first_use.copy())
+    return f
+
+
+@compiled
+def _index(f: Clauses, following: Any) -> None:
+    for clause in range(len(f.starts) - 1):
+        for i in range(f.starts[clause], f.starts[clause + 1]):
+            f.uses[following[f.literals[i]]] = clause
+            following[f.literals[i]] += 1
 
 
 def implied(f: Clauses, literals: Indexes) -> Indexes:

@@ -12,6 +12,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from baobab_owl.engine.sampling.population import NONE, ONE, borrowing, ones, turned
 from baobab_owl.engine.sampling.propagation import Clauses
+from baobab_owl.engine.sampling.reduction import root
 from baobab_owl.native import compiled
 
 
@@ -22,6 +23,8 @@ class Ledger(NamedTuple):
     """Of making each literal true in one more world."""
     scores: Any
     """Logits, and in a family logs."""
+    sizes: Any
+    """How many tied classes each variable stands for."""
     families: Any
     """For each variable, the clause that lists its family, or -1."""
     slopes: Any
@@ -31,19 +34,11 @@ class Ledger(NamedTuple):
 @borrowing
 def book(ledger: Ledger, literal: int, worlds: int) -> None:
     """The literal has become true in so many more worlds."""
-    counts, costs, scores, families, slopes = ledger
+    counts, costs, scores, sizes, families, slopes = ledger
     v = literal >> 1
     counts[v] += -worlds if literal & 1 else worlds
-    costs[2 * v] = slopes[np.intp(families[v] >= 0), 0, counts[v]] - scores[v]
-    costs[2 * v + 1] = scores[v] - slopes[np.intp(families[v] >= 0), 1, counts[v]]
-
-
-@borrowing
-def _root(parents: Any, node: Any) -> Any:
-    while parents[node] != node:
-        parents[node] = parents[parents[node]]
-        node = parents[node]
-    return node
+    costs[2 * v] = sizes[v] * (slopes[np.intp(families[v] >= 0), 0, counts[v]] - scores[v])
+    costs[2 * v + 1] = sizes[v] * (scores[v] - slopes[np.intp(families[v] >= 0), 1, counts[v]])
 
 
 @borrowing
@@ -59,14 +54,14 @@ def _join(f: Clauses, shared: Any, differing: Any, first: Any, parents: Any) -> 
             once |= differing[np.uintp(literals[i] >> 1)]
         bits = twice & ~kept
         while bits:
-            bit, root, is_first = bits & ~(bits - ONE), np.uint32(0), True
+            bit, least, is_first = bits & ~(bits - ONE), np.uint32(0), True
             bits ^= bit
             for i in range(start, end):
                 v = np.uintp(literals[i] >> 1)
                 if differing[v] & bit:
-                    found = _root(parents, np.uint32(first[v] + ones(differing[v] & (bit - ONE))))
-                    root, is_first = found if is_first else root, False
-                    parents[max(root, found)] = root = min(root, found)
+                    found = root(parents, np.uint32(first[v] + ones(differing[v] & (bit - ONE))))
+                    least, is_first = found if is_first else least, False
+                    parents[max(least, found)] = least = min(least, found)
 
 
 @compiled
@@ -94,19 +89,19 @@ def select(x: Any, f: Clauses, ledger: Ledger, variables: Any, words: Any, rng: 
                 bits, nodes = bits & (bits - ONE), nodes + 1
         _join(f, shared, differing, first, parents)
         for each in range(np.uintp(nodes)):
-            root = parents[each] = parents[parents[each]]
-            following[each], following[root] = following[root], each if root != each else np.uintp(0)
-        for root in range(np.uintp(nodes)):
-            if parents[root] != root:
+            head = parents[each] = parents[parents[each]]
+            following[each], following[head] = following[head], each if head != each else np.uintp(0)
+        for head in range(np.uintp(nodes)):
+            if parents[head] != head:
                 continue
-            forth, back, node = costs[literals[root]], costs[literals[root] ^ np.uint32(1)], following[root]
+            forth, back, node = costs[literals[head]], costs[literals[head] ^ np.uint32(1)], following[head]
             while node:
                 forth, back = forth + costs[literals[node]], back + costs[literals[node] ^ np.uint32(1)]
                 node = following[node]
-            is_copied, side, node = min(forth, back) < 0, np.intp(back < forth), np.uint32(root)
+            is_copied, side, node = min(forth, back) < 0, np.intp(back < forth), np.uint32(head)
             more = is_copied or rng.random() < 0.5
             while more:
-                literal, bit = np.intp(literals[node]), ONE << np.uint64(lanes[root])
+                literal, bit = np.intp(literals[node]), ONE << np.uint64(lanes[head])
                 both[1 - side, literal >> 1] ^= bit
                 if is_copied:
                     book(ledger, literal ^ side, 1)

@@ -1,13 +1,15 @@
 """What the rounds have found out about one copy of a part, and the errors of that.
 
-    error = √(chance² + drift² + grain²) + doubts
+    error = √((distance² + grain²) / 2) + doubts
 
-Chance is Student's 95% interval over the populations. Drift is how far the estimate moved when they were merged,
-searched further and mixed for twice as long again, and stands for how far it has yet to go. Doubts are what sampling
-cannot show: values that came from next to no worlds, and worlds that forward chaining forbade or could not decide.
+The distance is that of an island from the estimate, as the root of the mean square. An island has an eighth of the
+estimate's worlds, so by chance alone distance / √2 is about two of the estimate's standard errors. It has also searched
+and mixed less, and how far that leaves it behind stands for how far the estimate has yet to go. Islands may stall alike
+at one class, so the grain is the distance of their fits over all classes. Doubts are what sampling cannot show:
+values that came from next to no worlds, and worlds that forward chaining forbade or could not decide.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,6 +22,10 @@ _NEWEST = 0.6
 """The weight of a round against all before it, which together took about as long, but mixed less."""
 
 
+def _variance(shares: Floats) -> Floats:
+    return np.maximum(shares * (1 - shares), 0.01)
+
+
 class Survey(NamedTuple):
     """Of one population."""
 
@@ -28,6 +34,11 @@ class Survey(NamedTuple):
     shares: Floats
     """(2, facts): before and after the evidence."""
     log_mass: float
+
+    @staticmethod
+    def mean(surveys: Iterable["Survey | None"]) -> "Survey | None":
+        fields = [np.mean(each, axis=0) for each in zip(*filter(None, surveys), strict=True)]
+        return Survey(*fields) if fields else None
 
 
 @dataclass(eq=False)
@@ -40,25 +51,22 @@ class Tally:
     _blind: Floats | float = 0.0
     """For each goal, the doubts of the last round's populations together. A lesser spread may be due to those."""
     _sums: Floats | None = None
-    """(5, goals, 2): for the lower and the upper bound, the estimate, chance², drift, grain and doubts."""
+    """(3 + islands, goals, 2): for the lower and the upper bound, the estimate, grain, doubts and each island's."""
 
-    def add(self, apart: Sequence[Survey], merged: Sequence[Survey], grain: float, worlds: int) -> None:
-        """Either has so many worlds in all."""
-        self.latest = Survey(*(np.mean(each, axis=0) for each in zip(*merged, strict=True)))
-        count, early, best = len(apart), np.array([each.bounds for each in apart]), self.latest.bounds
-        student = 1.96 + 2.4 / (count - 1) + 3.6 / (count - 1) ** 2
-        chance, drift = student**2 * early.var(axis=0, ddof=1) / count, best - early.mean(axis=0)
-        doubts = best[:, 2:] + 3 / worlds
-        self._blind = early[..., 2].sum(axis=0)
-        new = np.stack(np.broadcast_arrays(best[:, :2], chance[:, :2], drift[:, :2], grain, doubts))
-        powers = np.array([1, 2, 1, 1, 1]).reshape(-1, 1, 1)
-        self._sums = new if self._sums is None else _NEWEST**powers * new + (1 - _NEWEST) ** powers * self._sums
+    def add(self, islands: Sequence[Survey], merged: Survey, grain: float, worlds: int) -> None:
+        """`merged` has so many worlds."""
+        self.latest, self._blind = merged, sum(each.bounds[:, 2] for each in islands)
+        bounds, doubts = merged.bounds[:, :2], merged.bounds[:, 2:] + 3 / worlds
+        fits, fit = np.array([each.shares[0] for each in islands]), merged.shares[0]
+        grains = np.sqrt(grain**2 + np.mean((fits - fit) ** 2 / _variance(fit)) * _variance(bounds))
+        new = np.stack(np.broadcast_arrays(bounds, grains, doubts, *(each.bounds[:, :2] for each in islands)))
+        self._sums = new if self._sums is None else _NEWEST * new + (1 - _NEWEST) * self._sums
 
     def estimates(self) -> tuple[Floats, float] | None:
         """(goals, 3): the bounds and their error. Then the largest of the errors that more sampling would mend."""
         if self._sums is None:
             return None
-        bounds, chance, drift, grain, doubts = self._sums
-        spread = np.sqrt(chance + drift**2 + grain**2).max(axis=1)
+        (bounds, grain, doubts), islands = self._sums[:3], self._sums[3:]
+        spread = np.sqrt((np.mean((islands - bounds) ** 2, axis=0) + grain**2) / 2).max(axis=1)
         errors = np.minimum(spread + doubts[:, 0], 1.0)
         return np.column_stack([bounds, errors]), float(errors[spread > doubts[:, 0] + self._blind].max(initial=0.0))
