@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from baobab_owl.engine.fitting.groups import grouped
+from baobab_owl.engine.fitting.weights import Fit
 from baobab_owl.engine.labels import without_labels
 from baobab_owl.engine.policy import DEFAULT, Policy
 from baobab_owl.owl import model as m
@@ -181,3 +182,35 @@ def test_relations_leave_a_hierarchy_plain_unless_something_looks_at_them(seed, 
     assert grouped(kb, kb.scores.predicates).is_plain.all() == is_plain
     quick, plain = (bounds(Plan(kb, policy=way).evaluate(kb)) for way in (DEFAULT, PLAIN))
     assert quick == {key: pytest.approx(found, abs=3e-5) for key, found in plain.items()}
+
+
+@pytest.mark.parametrize("blanks", [0, 0.3])
+@pytest.mark.parametrize("spread", [0.5, 3, 12])
+@pytest.mark.parametrize("count", [2, 3, 30])
+def test_classes_that_exclude_each_other_have_a_closed_form(count, spread, blanks):
+    rng, names = np.random.default_rng(count), [f"C{i}" for i in range(count)]
+    scores = table(rng, 30, count, blanks, spread)
+    scores["i0"]["C0"], scores["i1"]["C0"], scores["i2"] = 1, 0, dict.fromkeys(names, 0)
+    scores["i3"], scores["i4"] = dict.fromkeys(names, 1 / count), dict.fromkeys(names, 0.5 / count)
+    axioms = [f"DisjointClasses(:{' :'.join(names)})", "SubClassOf(:C0 :Above)", "DisjointClasses(:C1 :Other)"]
+    kb = base([*axioms, *(f"ClassAssertion(:Other :i{row})" for row in range(8) if row != 6)], scores)
+    assert all(each.is_exclusive for each in Fit(kb)._tables)
+    quick, plain = (Plan(kb, policy=way).evaluate(kb) for way in (DEFAULT, PLAIN))
+    assert quick.exact and bounds(quick) == {k: pytest.approx(found, abs=3e-5) for k, found in bounds(plain).items()}
+    if spread < 12:  # beyond that, the evidence leaves only worlds of vanishing weight
+        assert quick.log_mass == pytest.approx(plain.log_mass, abs=1e-4)
+    scores["i0"]["C1"] = 1
+    assert not query(base(axioms, scores)).consistent
+
+
+@pytest.mark.parametrize(
+    "axioms",
+    [
+        "DisjointUnion(owl:Thing :C0 :C1 :C2)",
+        "DisjointClasses(:C0 :C1) SubClassOf(:C2 :C0)",
+        "DisjointClasses(:C0 :C1) DisjointClasses(:C1 :C2)",
+        "DisjointClasses(:C0 :C1 :C2) SubClassOf(:C2 owl:Nothing)",
+    ],
+)
+def test_what_is_nearly_that_has_none(axioms):
+    assert [each.is_exclusive for each in Fit(base([axioms], table(np.random.default_rng(0), 3, 3)))._tables] == [False]

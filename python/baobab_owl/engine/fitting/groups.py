@@ -13,8 +13,9 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from baobab_owl.circuit.flat import Circuit, distinct, spans
+from baobab_owl.circuit.flat import TRUE, Circuit, distinct, spans
 from baobab_owl.engine.cited import Cited
+from baobab_owl.engine.fitting.exclusive import is_exclusive
 from baobab_owl.engine.fitting.hierarchy import Inclusion, inclusions, only_relates
 from baobab_owl.engine.fitting.isotonic import Indexes
 from baobab_owl.engine.part import Part
@@ -91,6 +92,7 @@ class Table(msgspec.Struct, eq=False):
     """How many of the first variables only say whether a later one is scored."""
     in_family: NDArray[np.bool_]
     is_plain: bool
+    is_exclusive: bool = False
 
 
 def compile_tables(
@@ -130,6 +132,11 @@ def compile_tables(
             arrays = circuit.starts, circuit.primes, circuit.subs, circuit.roots, in_family
             found[table.switches, is_plain, *(each.tobytes() for each in arrays)].append(table)
     tables = [msgspec.structs.replace(same[0], rows=np.vstack([each.rows for each in same])) for same in found.values()]
+    for table in [each for each in tables if policy.quick_fit and not (each.is_plain or each.in_family.any())]:
+        if table.circuit.roots[0] == TRUE:
+            tables.remove(table)
+        else:
+            table.is_exclusive = is_exclusive(table.circuit, table.switches)
     return tables, inexact, np.concatenate(given_up), work.trial
 
 

@@ -1,11 +1,14 @@
 """The fit of the scores that one circuit constrains, some individuals at a time and side by side."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
+from baobab_owl.circuit.counts import Floats
 from baobab_owl.circuit.smoothing import smooth
 from baobab_owl.engine.fitting.draft import Draft
+from baobab_owl.engine.fitting.exclusive import fit_exclusive
 from baobab_owl.engine.fitting.groups import Table
 from baobab_owl.engine.fitting.hierarchy import Hierarchy
 from baobab_owl.engine.fitting.isotonic import Indexes
@@ -26,9 +29,11 @@ def fit_table(draft: Draft, table: Table, hierarchy: Hierarchy, in_full: Mask, s
     if table.is_plain:
         fit = partial(_weighed, draft, table, hierarchy, hierarchy.ranks)
         smooth(table.circuit)  # once, before the threads
+    elif table.is_exclusive:
+        fit = partial(_fitted, draft, partial(fit_exclusive, table.switches), None)
     else:
         newton = Newton(table.circuit, table.switches, table.in_family, len(table.rows), sparse=sparse)
-        fit, cells = partial(_fitted, draft, newton, in_full), newton.cells
+        fit, cells = partial(_fitted, draft, newton.fit, in_full), newton.cells
 
     def run(start: int) -> list[int]:
         logits, _, log_counts, settled = fit(rows := table.rows[start : start + step])
@@ -44,15 +49,15 @@ def fit_table(draft: Draft, table: Table, hierarchy: Hierarchy, in_full: Mask, s
     return unsettled
 
 
-def _fitted(draft: Draft, newton: Newton, in_full: Mask, rows: Indexes) -> Fitted:
-    fitted = newton.fit(stated := draft.odds[rows])
+def _fitted(draft: Draft, fit: Callable[[Floats], Fitted], in_full: Mask | None, rows: Indexes) -> Fitted:
+    fitted = fit(stated := draft.odds[rows])
     with np.errstate(invalid="ignore"):
         same = (rows < 0) | (fitted.marginals == stated) | (abs(fitted.marginals - stated) < _UNMOVED)
     moved = ~same.all(axis=1)
     cells = (rows >= 0) & moved[:, np.newaxis]
     draft.move(rows[cells], fitted.marginals[cells])
-    if (again := moved & fitted.settled & in_full[draft.scores.subject[rows.max(axis=1)]]).any():
-        fitted.update(again, newton.fit(draft.odds[rows[again]]))
+    if in_full is not None and (again := moved & fitted.settled & in_full[draft.scores.subject[rows.max(axis=1)]]).any():
+        fitted.update(again, fit(draft.odds[rows[again]]))
     return fitted
 
 
