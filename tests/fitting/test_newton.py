@@ -19,7 +19,7 @@ def sigmoid(x):
 def test_a_sparse_system_is_the_covariance_matrix(seed):
     (circuit, (table,)), rng = random_circuit(seed), np.random.default_rng(seed)
     logits, extra, right = rng.normal(size=(11, 7)), rng.random((11, 5)), rng.normal(size=(11, 5))
-    found = SparseSystem(circuit, range(2, 7), 10**6).solve(logits, extra, right)
+    found = SparseSystem(circuit, range(2, 7), 10**6).solve(logits, extra, right, rng.random(11) < 0.5)
     for row, weights in enumerate(world_weights(sigmoid(logits)) * table):
         covariance = np.cov(assignments(7)[:, 2:].T, aweights=weights, bias=True)
         np.testing.assert_allclose((covariance + np.diag(extra[row])) @ found[row], right[row], atol=1e-10)

@@ -10,8 +10,8 @@ With each s(n) as a further unknown, and a multiplier for its equation, the syst
 are eliminated together, which needs no pivoting, by least degree. That is the same arithmetic for every row of a batch,
 so it is written out once as a list of steps, which the kernel takes several rows at a time.
 
-Where a variable is almost certain, elimination cancels most digits, so each number is the sum of two floats (Dekker's
-double-double arithmetic).
+Where a variable is almost certain, elimination cancels most digits, so there each number is the sum of two floats
+(Dekker's double-double arithmetic).
 """
 
 import heapq
@@ -22,6 +22,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from baobab_owl.circuit import kernel
 from baobab_owl.circuit.counts import Floats
@@ -48,13 +49,23 @@ class SparseSystem:
         self._outputs = np.array(matrix.solution()[:count], np.int32)
         self._steps, self._slots = np.array(steps.taken, np.int32).reshape(-1, 3), steps.slots
 
-    def solve(self, logits: Floats, extra: Floats, right: Floats) -> Floats:
-        """The x with (C + diag(extra)) x = right for each row, where C is that at the logits and `extra` is above 0."""
+    def solve(self, logits: Floats, extra: Floats, right: Floats, doubled: NDArray[np.bool_]) -> Floats:
+        """The x with (C + diag(extra)) x = right for each row, where C is that at the logits and `extra` is above 0.
+
+        `doubled` says which rows need two floats a number.
+        """
+        solution = np.empty_like(right)
+        for way in (False, True):
+            if (rows := doubled == way).any():
+                solution[rows] = self._solved(logits[rows], np.hstack([extra, right])[rows], way)
+        return solution
+
+    def _solved(self, logits: Floats, inputs: Floats, doubled: bool) -> Floats:
         batch, width = len(logits), kernel.lanes(len(logits))
         shares = np.empty((-(-batch // width), self._circuit.size, width))
         kernel.sweep(self._circuit, logits, np.ones((batch, 1)), shares=shares)
-        solution = np.empty_like(right)
-        _run(self._steps, self._slots, shares, np.hstack([extra, right]), self._outputs, solution, (0,) * width)
+        solution = np.empty((batch, len(self._outputs)))
+        _run(self._steps, self._slots, shares, inputs, self._outputs, solution, doubled, (0,) * width)
         return solution
 
 
@@ -197,7 +208,9 @@ def _add_variance(matrix: _Matrix, circuit: Circuit, variables: Sequence[int]) -
 
 
 @compiled
-def _run(steps: Any, slots: int, shares: Any, inputs: Any, outputs: Any, solution: Any, width: tuple[int, ...]) -> None:
+def _run(
+    steps: Any, slots: int, shares: Any, inputs: Any, outputs: Any, solution: Any, doubled: bool, width: tuple[int, ...]
+) -> None:
     lanes, first_input = len(width), _INPUTS + shares.shape[1]
     memory = np.zeros(2 * slots * lanes + 8)
     skip = (-np.int64(memory.ctypes.data) & 63) // 8
@@ -207,8 +220,8 @@ def _run(steps: Any, slots: int, shares: Any, inputs: Any, outputs: Any, solutio
     one, zero = high[_ONE], high[_ZERO]
     for block in range(len(shares)):
         rows = min(lanes, len(inputs) - block * lanes)
-        for i in range(_INPUTS, slots):
-            high[i] = low[i] = zero
+        for i in range(_INPUTS, 2 * slots if doubled else slots):
+            high[i] = zero
         for e in range(shares.shape[1]):
             for lane in range(lanes):
                 cells[_INPUTS + e, lane] = shares[block, e, lane]
@@ -217,6 +230,9 @@ def _run(steps: Any, slots: int, shares: Any, inputs: Any, outputs: Any, solutio
                 cells[first_input + i, lane] = inputs[block * lanes + min(lane, rows - 1), i]
         for step in range(len(steps)):
             target, a, b = steps[step, 0], steps[step, 1], steps[step, 2]
+            if not doubled:
+                high[target] = inverse(high[a]) if b < 0 else fused(high[a], high[b], high[target])
+                continue
             if b < 0:
                 first = inverse(high[a])
                 high[target], low[target] = first, first * (fused(zero - first, high[a], one) - first * low[a])

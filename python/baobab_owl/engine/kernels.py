@@ -52,7 +52,7 @@ def _circuits() -> None:
     circuit = builder.circuit([builder.decision([(leaf(1), TRUE), (leaf(-1), leaf(2))])])
     for batch in (1, 8):
         logits = np.zeros((batch, 2))
-        SparseSystem(circuit, [0, 1], 1000).solve(logits, logits + 1, logits)
+        SparseSystem(circuit, [0, 1], 1000).solve(logits, logits + 1, logits, np.ones(batch, np.bool_))
         kernel.sweep(circuit, logits, np.ones((batch, 1)), np.zeros((batch, 2, 2)))
     isotonic(np.array([1.0, 0.0]), np.array([0]), np.array([1]), np.array([0, 2]), 1 << 30)
 

@@ -32,7 +32,7 @@ Mask = NDArray[np.bool_]
 LEAST_KAPPA = 1e-9
 _GREATEST_LOGIT = 1e7
 """κ stops falling before θ outgrows this, where a float still holds it to 1e-9."""
-_NEAR_PATH = 3.0
+_NEAR_PATH = 30.0
 """κ falls once the equation is met to within this many times κ."""
 _FALL = 10.0
 """By this factor, or up to its square where the equation is met more closely."""
@@ -43,8 +43,8 @@ _ROUNDING = 2e-14
 _LINEAR = 0.1
 """m is about linear over this distance. A step that ends so near is taken, since the next one mends what it upset."""
 _USUAL_STEPS, _MOST_STEPS, _MOST_HALVINGS = 20, 300, 30
-_RESOLUTION = 1e-28
-"""The least variance that a sparse system can show, as a share of μ."""
+_RESOLUTION, _PLAIN_RESOLUTION = 1e-28, 1e-13
+"""The least variance that a sparse system can show, as a share of μ: with two floats a number, and with one."""
 _HELD = 1e30
 """On the diagonal, it keeps a variable where it is."""
 TINY = 1e-290
@@ -184,7 +184,8 @@ class Newton:
         floor = _RESOLUTION * walk.true
         variances = walk.true * walk.spread + floor
         extra = np.where(walk.free, floor + walk.kappa * variances, _HELD)
-        return system.solve(self._logits(walk), extra, -variances * walk.residual())
+        doubled = (extra < _PLAIN_RESOLUTION * walk.true).any(axis=1)
+        return system.solve(self._logits(walk), extra, -variances * walk.residual(), doubled)
 
     def _dense_step(self, walk: _Walk) -> Floats:
         """Row i of that derivative follows from the marginals given either value of i. The rarer loses no digits."""
