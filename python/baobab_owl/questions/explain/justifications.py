@@ -50,7 +50,7 @@ class Justifications:
         goal, certain = list(chain(*ways)), not premises.consistent
         few, lossless = premises.nameless(goal) or ([], False)
         survives: Survives | None = None
-        if few and not lossless and (ends := _of_one_element(ways)):
+        if few and not lossless and premises.has_more_assertions(few) and (ends := _of_one_element(ways)):
             yield from self._search(few, ways)
             few = []
             if exemption := premises.exemption(goal):

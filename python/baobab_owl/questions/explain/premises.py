@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -126,7 +126,8 @@ class Premises:
         if any(isinstance(each.axiom, m.DLSafeRule) for each in found):
             # A rule may need only that someone is named. One name will do, since any other may be made equal to it.
             found += (Premise(Statement(m.ClassAssertion(m.THING, each)), "axiom") for each in self.kb.individuals[:1])
-        return _distinct(found)
+            return _distinct(found)
+        return found
 
     def nameless(self, goal: Sequence[m.Axiom], *, certain: bool = False) -> tuple[list[Premise], bool] | None:
         """For a goal that names nobody: the module if each nominal were a class, and whether that loses nothing.
@@ -137,12 +138,16 @@ class Premises:
             return None
         if any(isinstance(entity, m.NamedIndividual) for entity in m.signature(goal)):
             return None
-        axioms, index = self._without_nominals
+        axioms, index, entangling = self._without_nominals
         near = index.bottom(m.signature(goal))
-        kept = ModuleIndex([*(axioms[position] for position in near), *goal]).bottom(())
-        found = _possible([self._general[near[position]] for position in kept if position < len(near)], certain)
-        lossless = not any(entangles(each.axiom) for each in found)
-        return _distinct(_module(found, goal)), lossless
+        if not entangling.isdisjoint(near):
+            kept = ModuleIndex([*(axioms[position] for position in near), *goal]).bottom(())
+            near = [near[position] for position in kept if position < len(near)]
+        lossless = not _possible([self._general[position] for position in entangling.intersection(near)], certain)
+        return _module(_possible([self._general[position] for position in near], certain), goal), lossless
+
+    def has_more_assertions(self, than: Sized) -> bool:
+        return len(self._assertions) > len(than)
 
     def exemption(self, goal: Sequence[m.Axiom]) -> Exemption | None:
         """Where all is certain and a goal's module has most of the ABox: one reasoner for this goal and later ones."""
@@ -159,9 +164,10 @@ class Premises:
         return self._exemption
 
     @cached_property
-    def _without_nominals(self) -> tuple[list[m.Axiom], ModuleIndex]:
+    def _without_nominals(self) -> tuple[list[m.Axiom], ModuleIndex, set[int]]:
+        """The class and property axioms with classes for nominals, and the positions of those that entangle."""
         axioms = [m.rewritten(each.axiom, _nominals_as_classes) for each in self._general]
-        return axioms, ModuleIndex(axioms)
+        return axioms, ModuleIndex(axioms), {at for at, each in enumerate(self._general) if entangles(each.axiom)}
 
     def part(self, individuals: Iterable[m.Individual], goal: Sequence[m.Axiom] = ()) -> KnowledgeBase:
         """The knowledge base without the assertions and scores that are independent of these individuals.
@@ -306,10 +312,14 @@ def _module(premises: list[Premise], goal: Sequence[m.Axiom]) -> list[Premise]:
 
     Locality keeps the definition of a class that nothing else mentions, although it can contradict nothing.
     """
-    module = ModuleIndex([*(each.axiom for each in premises), *goal]).star(())
-    premises = [premises[position] for position in module if position < len(premises)]
-    unused = {id(statement) for _, _, statement in abbreviations([each.statement for each in premises], goal)}
-    return _module([each for each in premises if id(each.statement) not in unused], goal) if unused else premises
+    premises, is_module = _distinct(premises), False
+    while True:
+        unused = {id(statement) for _, _, statement in abbreviations([each.statement for each in premises], goal)}
+        if is_module and not unused:
+            return premises
+        premises = [each for each in premises if id(each.statement) not in unused]
+        module = ModuleIndex([*(each.axiom for each in premises), *goal]).star(())
+        premises, is_module = [premises[position] for position in module if position < len(premises)], True
 
 
 def _distinct(premises: list[Premise]) -> list[Premise]:
