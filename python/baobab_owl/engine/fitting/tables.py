@@ -50,13 +50,16 @@ def fit_table(draft: Draft, table: Table, hierarchy: Hierarchy, in_full: Mask, s
 
 
 def _fitted(draft: Draft, fit: Callable[[Floats], Fitted], in_full: Mask | None, rows: Indexes) -> Fitted:
+    """`in_full` is None where one fit gives every world its weight."""
     fitted = fit(stated := draft.odds[rows])
     with np.errstate(invalid="ignore"):
         same = (rows < 0) | (fitted.marginals == stated) | (abs(fitted.marginals - stated) < _UNMOVED)
     moved = ~same.all(axis=1)
     cells = (rows >= 0) & moved[:, np.newaxis]
     draft.move(rows[cells], fitted.marginals[cells])
-    if in_full is not None and (again := moved & fitted.settled & in_full[draft.scores.subject[rows.max(axis=1)]]).any():
+    if in_full is None:
+        return fitted
+    if (again := moved & fitted.settled & in_full[draft.scores.subject[rows.max(axis=1)]]).any():
         fitted.update(again, fit(draft.odds[rows[again]]))
     return fitted
 
