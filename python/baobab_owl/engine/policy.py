@@ -35,6 +35,8 @@ class Policy(msgspec.Struct, frozen=True, kw_only=True):
     """The fewest shapes that are worth making one."""
     horn: bool = True
     """Take from the Horn core what it derives. Without it, the search decides every subsumption and membership."""
+    one_element: bool = True
+    """Let `check` find nothing empty, without classifying, where one element can be in every class."""
     choices: bool = True
     """Let the Horn core choose disjuncts, and so rule subsumptions out."""
     few_open: int = 200

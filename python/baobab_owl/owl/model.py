@@ -476,12 +476,12 @@ def inverse(property: ObjectPropertyExpression) -> ObjectPropertyExpression:
 
 def walk(root: Node) -> Iterator[Node]:
     """Yield `root` and every structure inside it."""
-    stack: list[object] = [root]
+    stack: list[Any] = [root]
+    fields = msgspec.structs.astuple
     while stack:
-        item = stack.pop()
-        if isinstance(item, Node):
+        if type(type(item := stack.pop())) is _STRUCTURE:
             yield item
-            stack += msgspec.structs.astuple(item)
+            stack += fields(item)
         elif isinstance(item, tuple):
             stack += item
 
