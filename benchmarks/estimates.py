@@ -21,7 +21,7 @@ CASES = (
     ("hp.obo", 10, "uniform", []),
     ("cl-base.obo", 100, "noisy", []),
 )
-PIECES = ("cl-base.obo", 160, 20), ("hp.obo", 600, 12)
+PIECES = ("cl-base.obo", 160, 20), ("hp.obo", 300, 12)
 """An ontology, the classes of a piece, and the number of pieces."""
 
 
@@ -130,5 +130,4 @@ def coverage(bench):
                 "Intervals that hold": f"{np.mean(off <= errors):.0%}",
                 "For values from 0.03 to 0.97": f"{np.mean((off <= errors)[abs(exact - 0.5) < 0.47]):.0%}",
                 "Median `error`": f"{np.median(errors):.3f}",
-                "Median distance": f"{np.median(off):.3f}",
             }
