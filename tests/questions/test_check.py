@@ -188,5 +188,41 @@ def test_a_note_names_the_individual_that_was_asked_about_and_gives_no_inconsist
 def test_properties_that_were_given_up_leave_the_answer_inexact(monkeypatch):
     for effort in ("_AT_ONCE", "_ALONE"):
         monkeypatch.setattr(f"baobab_owl.engine.classification.{effort}", -(10**9))
-    result = answers("SubClassOf(:A ObjectSomeValuesFrom(:r :B)) ClassAssertion(:A :a)")[-1]
+    result = answers("SubClassOf(:A ObjectSomeValuesFrom(:r :B)) DisjointClasses(:A :B) ClassAssertion(:A :a)")[-1]
     assert (result.consistent, result.exact) == (True, False) and "object properties" in result.notes[0]
+
+
+def verdicts(kb):
+    for policy in (Policy(), Policy(one_element=False)):
+        found = next(each for each in check(kb, policy=policy) if each.circuits or each.compilable)
+        yield found.consistent, found.exact, found.unsatisfiable_classes, found.unsatisfiable_properties
+
+
+POSITIVE = """EquivalentClasses(:A ObjectIntersectionOf(:B ObjectSomeValuesFrom(:r :C))) FunctionalObjectProperty(:r)
+    SubClassOf(:C ObjectAllValuesFrom(ObjectInverseOf(:r) ObjectUnionOf(:D ObjectHasValue(:s :a))))
+    ObjectPropertyAssertion(:r :a :b) ObjectPropertyAssertion(:r :a :c) ClassAssertion(:A :a)"""
+
+
+def test_axioms_that_one_element_can_meet_are_not_classified(monkeypatch):
+    quick, plain = verdicts(kb := knowledge(POSITIVE))
+    monkeypatch.setattr("baobab_owl.questions.check.certainties.classify", None)
+    assert quick == plain == next(verdicts(kb)) == (True, True, [], [])
+
+
+@pytest.mark.parametrize(
+    ("more", "rows", "options"),
+    [
+        ("SubClassOf(:D owl:Nothing)", [], {}),
+        ("SubClassOf(:D ObjectSomeValuesFrom(:s owl:Nothing))", [], {}),
+        ("SubObjectPropertyOf(:s owl:bottomObjectProperty)", [], {}),
+        ("SubClassOf(:D ObjectMinCardinality(2 :r))", [], {}),
+        ("DifferentIndividuals(:b :c)", [], {}),
+        ("", [], {"unique_names": True}),
+        ("", [], {"given": ["a Type not B"]}),
+        ("", [["a", "B", 0]], {}),
+        ("SubClassOf(:A ObjectSomeValuesFrom(:t :B))", [], {"closed": ["t"]}),
+    ],
+)
+def test_whatever_denies_something_is_classified(more, rows, options):
+    quick, plain = verdicts(knowledge(f"{POSITIVE} {more}", *rows, **options))
+    assert quick == plain != (True, True, [], [])

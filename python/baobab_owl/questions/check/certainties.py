@@ -8,6 +8,7 @@ import numpy as np
 from baobab_owl.engine.cited import Cited
 from baobab_owl.engine.kb_compiler import Compiler
 from baobab_owl.engine.part import individuals_in
+from baobab_owl.engine.policy import Policy
 from baobab_owl.engine.refutations import new_individual
 from baobab_owl.engine.workload import Schedule
 from baobab_owl.logic import assumptions
@@ -24,6 +25,15 @@ from baobab_owl.questions.compile import exactly_one
 from baobab_owl.questions.query import Plan
 
 _ASSERTIONS = frozenset(Assertion.__args__)
+_OF_ONE_ELEMENT = frozenset(
+    {m.Class, m.ObjectProperty, m.NamedIndividual, m.ObjectInverseOf, m.ObjectPropertyChain, m.ObjectHasValue}
+    | {m.ObjectIntersectionOf, m.ObjectUnionOf, m.ObjectSomeValuesFrom, m.ObjectAllValuesFrom, m.ObjectHasSelf}
+    | {m.SubClassOf, m.EquivalentClasses, m.ObjectPropertyDomain, m.ObjectPropertyRange}
+    | {m.SubObjectPropertyOf, m.EquivalentObjectProperties, m.InverseObjectProperties, m.TransitiveObjectProperty}
+    | {m.SymmetricObjectProperty, m.ReflexiveObjectProperty, m.FunctionalObjectProperty}
+    | {m.InverseFunctionalObjectProperty, m.ClassAssertion, m.ObjectPropertyAssertion, m.SameIndividual}
+)
+_EMPTY = m.NOTHING, m.BOTTOM_OBJECT_PROPERTY, m.ObjectUnionOf(())
 
 
 class Verdict(NamedTuple):
@@ -90,9 +100,19 @@ def bearing_on_classes(sure: KnowledgeBase, forms: Sequence[Statement]) -> tuple
     return _with_names_apart(_stated(core)), is_all and len(core.individuals) >= len(sure.individuals)
 
 
-def emptiness(core: KnowledgeBase) -> Iterator[tuple[Verdict, bool]]:
+def _fit_one_element(axioms: Sequence[m.Axiom]) -> bool:
+    """True only if they hold of a single element that is in every class, is related to itself and has every name."""
+    return _OF_ONE_ELEMENT.issuperset(map(type, axioms)) and all(
+        type(node) in _OF_ONE_ELEMENT and node not in _EMPTY for axiom in axioms for node in m.walk(axiom)
+    )
+
+
+def emptiness(core: KnowledgeBase, policy: Policy) -> Iterator[tuple[Verdict, bool]]:
     """Ever fuller verdicts, and whether each is the last. Subsumptions between satisfiable classes are left open."""
-    for found in classify(core):
+    if policy.one_element and not core.ontology.unread and _fit_one_element([each.axiom for each in certain(core)]):
+        yield Verdict(True, []), True
+        return
+    for found in classify(core, policy):
         last = found.finished or found.unsatisfiable_exact
         empty = found.unsatisfiable_classes, found.unsatisfiable_properties
         yield Verdict(found.consistent, found.inexact_axioms, *empty, found.unsatisfiable_exact), last

@@ -99,7 +99,7 @@ class _Check:
     def _classes(self, core: KnowledgeBase, is_all: bool) -> Iterator[CheckResult]:
         kept = Kept[Verdict](self.cached and not core.ontology.unread, "classes", lambda: _content(core))
         known = kept.get()
-        for verdict, last in [(known, True)] if known else emptiness(core):
+        for verdict, last in [(known, True)] if known else emptiness(core, self.policy):
             self._set(unsatisfiable_classes=[*verdict.classes], unsatisfiable_properties=[*verdict.properties])
             consistent = verdict.consistent if is_all or not verdict.consistent else None
             if last:
