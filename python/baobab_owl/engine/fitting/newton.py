@@ -184,7 +184,7 @@ class Newton:
         floor = _RESOLUTION * walk.true
         variances = walk.true * walk.spread + floor
         extra = np.where(walk.free, floor + walk.kappa * variances, _HELD)
-        doubled = (extra / walk.true).min(axis=1) < _PLAIN_RESOLUTION
+        doubled = (extra - _PLAIN_RESOLUTION * walk.true).min(axis=1) < 0
         return system.solve(self._logits(walk), extra, -variances * walk.residual(), doubled)
 
     def _dense_step(self, walk: _Walk) -> Floats:
