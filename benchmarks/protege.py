@@ -113,7 +113,10 @@ def review_loop(protege: Any, folder: Path) -> Iterator[dict]:
     """Each step runs until the last answer that it causes is on the screen."""
     table, wrong = planted(folder)
     protege.open(shutil.copyfile(ROOT / "ontologies/clinic.ofn", folder / "clinic.ofn"))
-    protege.import_scores(table)
+    protege.longest_event()
+    importing = seconds(protege, partial(protege.import_scores, table))
+    held, _ = protege.longest_event()
+    yield {"Step": "Import the table", "Until the answer, s": f"{importing:.2f}", "Longest event, ms": f"{held:.0f}"}
 
     def step(name: str, action: Callable[[], object], view: str | None = None) -> dict:
         def timed() -> None:

@@ -1,6 +1,7 @@
 package org.baobabowl.protege;
 
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
@@ -57,6 +58,8 @@ public final class Session extends OWLEditorKitHook {
     private final OWLOntologyChangeListener edits = this::edited;
     private final OWLModelManagerListener events = event -> onSwingThread(() -> happened(event.getType()));
     private OWLOntology shown;
+    /** Null unless events are being held back. */
+    private Set<Event> held;
 
     public static Session of(OWLEditorKit kit) {
         return (Session) kit.get("org.baobabowl.protege.session");
@@ -149,6 +152,18 @@ public final class Session extends OWLEditorKitHook {
         awaitingEdit.add(action);
     }
 
+    /** The listeners hear of what happens meanwhile only afterwards, so that no view asks about half an edit. */
+    public void holdingEvents(Runnable action) {
+        Set<Event> missed = EnumSet.noneOf(Event.class);
+        held = missed;
+        try {
+            action.run();
+        } finally {
+            held = null;
+            missed.forEach(this::fire);
+        }
+    }
+
     public void addListener(Consumer<Event> listener) {
         listeners.add(listener);
     }
@@ -204,6 +219,12 @@ public final class Session extends OWLEditorKitHook {
 
     /** Later, because Protégé holds a lock while it reports an edit, and drops for good a listener that throws. */
     private void fire(Event event) {
-        SwingUtilities.invokeLater(() -> listeners.forEach(listener -> listener.accept(event)));
+        SwingUtilities.invokeLater(() -> {
+            if (held == null) {
+                listeners.forEach(listener -> listener.accept(event));
+            } else {
+                held.add(event);
+            }
+        });
     }
 }

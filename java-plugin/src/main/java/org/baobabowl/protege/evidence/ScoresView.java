@@ -12,6 +12,7 @@ import javax.swing.JComponent;
 import javax.swing.JLabel;
 import org.baobabowl.protege.Session;
 import org.baobabowl.protege.model.Csv;
+import org.baobabowl.protege.model.Fact;
 import org.baobabowl.protege.model.Score;
 import org.baobabowl.protege.model.Scores;
 import org.baobabowl.protege.ui.BaobabView;
@@ -20,6 +21,7 @@ import org.baobabowl.protege.ui.Cell;
 import org.baobabowl.protege.ui.Column;
 import org.baobabowl.protege.ui.Export;
 import org.baobabowl.protege.ui.Form;
+import org.baobabowl.protege.ui.LongEdit;
 import org.baobabowl.protege.ui.Numbers;
 import org.baobabowl.protege.ui.Palette;
 import org.baobabowl.protege.ui.Runner;
@@ -117,10 +119,11 @@ public final class ScoresView extends BaobabView {
     }
 
     private void remove(List<Score> gone) {
-        session.model()
-                .applyChanges(Scores.remove(
-                        session.active(), gone.stream().map(score -> score.fact).collect(Collectors.toList())));
-        runner.announce("Removed " + Numbers.count(gone.size(), "score", "scores") + ". Edit > Undo takes that back.");
+        List<Fact> facts = gone.stream().map(score -> score.fact).collect(Collectors.toList());
+        runner.announce(
+                new LongEdit<>(session, "Removing", facts, some -> Scores.remove(session.active(), some)).make(this)
+                        ? "Removed " + Numbers.count(gone.size(), "score", "scores") + ". Edit > Undo takes that back."
+                        : "Cancelled. Nothing was removed.");
     }
 
     private void export() {

@@ -10,6 +10,7 @@ import org.baobabowl.protege.model.Scores;
 import org.baobabowl.protege.model.StandIn;
 import org.baobabowl.protege.service.Atom;
 import org.baobabowl.protege.ui.Form;
+import org.baobabowl.protege.ui.LongEdit;
 import org.baobabowl.protege.ui.Numbers;
 import org.baobabowl.protege.ui.Runner;
 import org.semanticweb.owlapi.model.AddAxiom;
@@ -41,26 +42,42 @@ final class TableImport {
                 .confirmed();
         panel.close();
         if (confirmed) {
-            Preview preview = panel.preview();
-            Map<Fact, Double> probabilities =
-                    preview.rows.stream().collect(Collectors.toMap(Atom::fact, row -> row.probability));
-            List<OWLOntologyChange> changes =
-                    Scores.set(session.active(), probabilities, Scores.origin(file.getName()));
-            changes.addAll(labels(preview));
-            session.model().applyChanges(changes);
-            String scores = Numbers.count(preview.rows.size(), "score", "scores");
-            runner.announce("Imported " + scores + " from " + file.getName() + ".");
-            var selection = session.kit().getOWLWorkspace().getOWLSelectionModel();
-            if (selection.getLastSelectedIndividual() == null) {
-                selection.setSelectedObject(null); // or Protégé takes one that an undo removed as selected still
-                session.select(preview.rows.get(0).fact().subject);
-            }
+            store(file.getName(), panel.preview().rows);
         }
     }
 
-    private List<OWLOntologyChange> labels(Preview preview) {
+    private void store(String table, List<Preview.Row> rows) {
+        String origin = Scores.origin(table);
+        if (!new LongEdit<>(session, "Importing", byIndividual(rows), some -> changes(some, origin))
+                .make(runner.status)) {
+            runner.announce("Cancelled. Nothing was imported.");
+            return;
+        }
+        runner.announce("Imported " + Numbers.count(rows.size(), "score", "scores") + " from " + table + ".");
+        var selection = session.kit().getOWLWorkspace().getOWLSelectionModel();
+        if (selection.getLastSelectedIndividual() == null) {
+            selection.setSelectedObject(null); // or Protégé takes one that an undo removed as selected still
+            session.select(rows.get(0).fact().subject);
+        }
+    }
+
+    /** A slice looks through all the scores of its individuals, so it should have few. */
+    private static List<Preview.Row> byIndividual(List<Preview.Row> rows) {
+        return rows.stream().collect(Collectors.groupingBy(row -> row.individual)).values().stream()
+                .flatMap(List::stream)
+                .collect(Collectors.toList());
+    }
+
+    private List<OWLOntologyChange> changes(List<Preview.Row> rows, String origin) {
+        Map<Fact, Double> probabilities = rows.stream().collect(Collectors.toMap(Atom::fact, row -> row.probability));
+        List<OWLOntologyChange> changes = Scores.set(session.active(), probabilities, origin);
+        changes.addAll(labels(rows));
+        return changes;
+    }
+
+    private List<OWLOntologyChange> labels(List<Preview.Row> rows) {
         OWLOntology active = session.active();
-        return preview.rows.stream()
+        return rows.stream()
                 .filter(row -> row.expression != null)
                 .filter(row -> active.getAnnotationAssertionAxioms(IRI.create(row.type))
                         .isEmpty())

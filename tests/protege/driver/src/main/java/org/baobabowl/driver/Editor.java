@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import javax.swing.AbstractButton;
 import javax.swing.SwingUtilities;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceReference;
@@ -37,6 +40,7 @@ import org.semanticweb.owlapi.model.IRI;
 import org.semanticweb.owlapi.model.OWLDocumentFormat;
 import org.semanticweb.owlapi.model.OWLEntity;
 import org.semanticweb.owlapi.model.OWLOntology;
+import org.semanticweb.owlapi.model.OWLOntologyChangeListener;
 import org.semanticweb.owlapi.model.OWLOntologyID;
 import org.semanticweb.owlapi.reasoner.InferenceType;
 import org.semanticweb.owlapi.reasoner.OWLReasoner;
@@ -45,6 +49,7 @@ import org.semanticweb.owlapi.util.OWLEntityRenamer;
 /** Protégé's own side: files, the selection, edits and HermiT. */
 public final class Editor {
     private final BundleContext context;
+    private CompletableFuture<String> clicked;
 
     Editor(BundleContext context) {
         this.context = context;
@@ -135,6 +140,31 @@ public final class Editor {
         model().applyChanges(parsed.getAxioms().stream()
                 .map(a -> new AddAxiom(active, a))
                 .collect(Collectors.toList()));
+    }
+
+    /** Presses a button at the first chance after so many more edits, and keeps what then stands beside it. */
+    public void clickAfterEdits(int edits, String path, String button) {
+        OWLModelManager model = model();
+        clicked = new CompletableFuture<>();
+        AtomicInteger left = new AtomicInteger(edits);
+        OWLOntologyChangeListener listener = changes -> {
+            if (left.decrementAndGet() == 0) {
+                SwingUtilities.invokeLater(() -> {
+                    clicked.complete(new Screen().text(path));
+                    find(path + "/" + button, AbstractButton.class).doClick(0);
+                });
+            }
+        };
+        model.addOntologyChangeListener(listener);
+        clicked.thenRun(() -> model.removeOntologyChangeListener(listener));
+    }
+
+    public CompletableFuture<String> awaitClicked() {
+        return clicked;
+    }
+
+    public boolean canRedo() {
+        return model().getHistoryManager().canRedo();
     }
 
     /** Does what Refactor > Rename entity does by default. */
