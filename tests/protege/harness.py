@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import random
 import runpy
 import shutil
 import subprocess
@@ -51,6 +52,17 @@ def command(*arguments):
 def functional(*axioms):
     """A document in the clinic's namespace."""
     return "\n".join(["Prefix(:=<https://example.org/baobab/clinic#>)", "Ontology(<urn:test>", *axioms, ")"])
+
+
+def tangle(folder):
+    """A hierarchy that is far too wide to compile, all of it scored for ann, of whom one class is known."""
+    chance, size = random.Random(0), 400
+    edges = [f"SubClassOf(:C{low} :C{high})" for low in range(200, size) for high in chance.sample(range(200), 4)]
+    declared = [f"Declaration(Class(:C{n}))" for n in range(size)]
+    (folder / "tangle.ofn").write_text(functional(*declared, *edges, "ClassAssertion(:C0 :ann)"))
+    rows = (f"ann,C{n},{chance.uniform(0.6, 0.9) if n < 200 else chance.uniform(0.1, 0.4):.2f}" for n in range(size))
+    (folder / "tangle.csv").write_text("\n".join(["individual,class,probability", *rows]))
+    return folder / "tangle.ofn", folder / "tangle.csv"
 
 
 def copy_public(path, folder):

@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import ROOT, running
+from harness import ROOT, running, tangle
 
 EXAMPLES, IMAGES = ROOT / "ontologies", ROOT / "docs/images"
 
@@ -101,6 +101,13 @@ def main(protege, folder):
     protege.click("Learning/Train")
     protege.sees("Learning/Status", "from the trained network")
     take("learning", "Learning")
+
+    ontology, scores = tangle(folder)
+    protege.open(ontology)
+    protege.import_scores(scores)
+    protege.select("ann")
+    protege.sees("Posteriors/Status", "are estimates")
+    take("estimates", "Posteriors")
 
 
 if __name__ == "__main__":

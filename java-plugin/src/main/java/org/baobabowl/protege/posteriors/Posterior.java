@@ -5,6 +5,7 @@ import org.baobabowl.protege.Session;
 import org.baobabowl.protege.model.Csv;
 import org.baobabowl.protege.model.Fact;
 import org.baobabowl.protege.ui.Bar;
+import org.baobabowl.protege.ui.Cell;
 import org.baobabowl.protege.ui.Export;
 import org.baobabowl.protege.ui.Numbers;
 import org.semanticweb.owlapi.model.OWLClassExpression;
@@ -34,7 +35,11 @@ public final class Posterior {
         score = row.score;
     }
 
-    /** What is certified to be one number needs no estimate. */
+    /** What is certified to be one number needs no circuit, and no estimate. */
+    private boolean isUnfinished() {
+        return row.lowerMin != null && upper > lower;
+    }
+
     public boolean isEstimate() {
         return row.error != null && upper > lower;
     }
@@ -67,7 +72,12 @@ public final class Posterior {
     }
 
     public Bar bar() {
-        return new Bar(least(), most(), score, isEstimate() ? row.error : null);
+        return isUnfinished() ? Bar.unfinished(least(), most(), score, row.error) : new Bar(lower, upper, score);
+    }
+
+    /** What is certain, to stand beside an estimate. */
+    Cell range() {
+        return isEstimate() ? Cell.number(lower, Numbers.range(lower, upper)) : Cell.probability(null);
     }
 
     /** Null where there is no one sure number to compare with a score. */

@@ -1,5 +1,6 @@
 package org.baobabowl.protege.posteriors;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +14,7 @@ import org.baobabowl.protege.Session;
 import org.baobabowl.protege.explanation.WhyWindow;
 import org.baobabowl.protege.model.Snapshot;
 import org.baobabowl.protege.model.Syntax;
+import org.baobabowl.protege.posteriors.QueryAnswer.State;
 import org.baobabowl.protege.service.Wording;
 import org.baobabowl.protege.ui.BaobabView;
 import org.baobabowl.protege.ui.Cell;
@@ -29,6 +31,9 @@ import org.semanticweb.owlapi.model.OWLObject;
 
 /** How probable the classes of an individual are, or the individuals of a class. */
 public final class PosteriorsView extends BaobabView {
+    /** Four times as long halves the error that sampling aims for, which is the usual one up to a minute. */
+    private static final int LONGER = 4, USUAL_SECONDS = 60;
+
     private final Table<Posterior> table = new Table<>();
     private final JCheckBox undetermined = new JCheckBox("Show undetermined");
     private final JCheckBox ruledOut = Widgets.named("Show ruled out", new JCheckBox("Show ruled out"));
@@ -44,7 +49,7 @@ public final class PosteriorsView extends BaobabView {
     private List<Posterior> rows = List.of();
     private Set<Posterior> specific = Set.of();
     private boolean byIndividual;
-    private boolean estimates;
+    private State state;
     private boolean exact;
 
     @Override
@@ -117,55 +122,63 @@ public final class PosteriorsView extends BaobabView {
 
     private void turnTo(OWLObject next) {
         if (next == null || !next.equals(subject)) {
-            setColumns(subjects.mode() == SubjectPanel.Mode.INDIVIDUAL, false);
+            setColumns(subjects.mode() == SubjectPanel.Mode.INDIVIDUAL, State.FINISHED);
             rows = List.of();
             table.setRows(rows, next == null ? subjects.mode().hint : "");
             export.setEnabled(false);
         }
         subject = next;
-        whenShowing(
-                next == null
-                        ? runner::reset
-                        : () -> runner.ask(
-                                () -> session.whatIf("query", QueryAnswer.class)
-                                        .with(
-                                                byIndividual ? "individuals" : "classes",
-                                                List.of(Syntax.manchester(next))),
-                                this::answered));
+        whenShowing(next == null ? runner::reset : () -> ask(next, null));
     }
 
-    private void setColumns(boolean individual, boolean estimated) {
-        if (table.getColumnCount() > 0 && byIndividual == individual && estimates == estimated) {
+    /** With null, there is no time limit, and an estimate has the usual error. */
+    private void ask(OWLObject about, Double seconds) {
+        double longer = LONGER * (seconds == null ? USUAL_SECONDS : seconds);
+        runner.ask(
+                () -> session.whatIf("query", QueryAnswer.class)
+                        .with(byIndividual ? "individuals" : "classes", List.of(Syntax.manchester(about)))
+                        .with("timeout", seconds),
+                (answer, snapshot) -> answered(answer, snapshot, longer));
+    }
+
+    private void setColumns(boolean individual, State reached) {
+        if (table.getColumnCount() > 0 && byIndividual == individual && state == reached) {
             return;
         }
         byIndividual = individual;
-        estimates = estimated;
-        table.setColumns(List.of(
+        state = reached;
+        List<Column<Posterior>> columns = new ArrayList<>(List.of(
                 new Column<>(individual ? "Class" : "Individual", this::name),
-                new Column<Posterior>("Score", row -> Cell.probability(row.score)).fitting(">0.999"),
-                Column.bars("Posterior", Posterior::bar, estimated ? Column.ESTIMATE : Column.INTERVAL),
-                new Column<Posterior>("Change", row -> Cell.change(row.change())).fitting("+0.000"),
-                Column.links("", "why?", row -> WhyWindow.open(session, row.fact.axiom(row.upper > 0)))));
+                new Column<Posterior>("Score", row -> Cell.probability(row.score)).fitting(">0.999")));
+        columns.add(Column.bars(
+                "Posterior", Posterior::bar, state == State.FINISHED ? Column.INTERVAL : Column.UNFINISHED));
+        if (state == State.ESTIMATED) {
+            columns.add(new Column<>("Certified range", Posterior::range).fitting(Column.INTERVAL));
+        }
+        columns.add(new Column<Posterior>("Change", row -> Cell.change(row.change())).fitting("+0.000"));
+        columns.add(Column.links("", "why?", row -> WhyWindow.open(session, row.fact.axiom(row.upper > 0))));
+        table.setColumns(columns);
     }
 
     private Cell name(Posterior row) {
         return byIndividual ? Cell.saying(session, row.fact) : Cell.name(session, row.fact.subject);
     }
 
-    private void answered(QueryAnswer answer, Snapshot snapshot) {
+    private void answered(QueryAnswer answer, Snapshot snapshot, double longer) {
         exact = answer.exact;
         rows = byIndividual ? answer.posteriors() : answer.posteriors((OWLClassExpression) subject);
         specific = byIndividual ? Specific.among(rows, session.model()) : Set.of();
         rows.sort(Comparator.<Posterior, Boolean>comparing(specific::contains)
                 .thenComparing(Posterior::bar)
                 .reversed());
-        setColumns(byIndividual, answer.hasEstimates());
+        setColumns(byIndividual, answer.state());
         showRows();
         String notes = conflict(answer) + Wording.lines(answer.notes);
         if (!answer.consistent) {
             WhyWindow.offerForInconsistency(session, runner.status);
         } else if (!answer.complete) {
-            runner.status.warn(answer.unfinished() + notes, null, null);
+            String label = "Narrow, up to " + Math.round(longer / 60) + " min";
+            runner.status.warn(answer.unfinished() + notes, label, () -> ask(subject, longer));
         } else if (!answer.exact) {
             WhyWindow.offerRemarks(session, runner.status, "only the 0s and 1s are sure." + notes, answer, snapshot);
         } else {
@@ -182,7 +195,10 @@ public final class PosteriorsView extends BaobabView {
         return answer.conflicts.stream()
                 .filter(each -> each.individual.equals(selected))
                 .map(each -> String.format(
-                        Locale.ROOT, " Conflict of the scores with the ontology: %.3g nats.", each.conflict))
+                        Locale.ROOT,
+                        " Conflict of the scores with the ontology: %s%.3g nats.",
+                        answer.complete ? "" : "about ",
+                        each.conflict))
                 .collect(Collectors.joining());
     }
 

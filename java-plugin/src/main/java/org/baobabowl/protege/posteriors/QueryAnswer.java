@@ -11,6 +11,13 @@ import org.semanticweb.owlapi.model.OWLClassExpression;
 
 /** As baobab_owl.questions.results.QueryResult. */
 public class QueryAnswer extends Answer {
+    /** How far the work on the rows came. */
+    enum State {
+        FINISHED,
+        ESTIMATED,
+        RANGES_ONLY
+    }
+
     List<Row> results;
     /** The greatest first. */
     List<Conflict> conflicts = List.of();
@@ -39,15 +46,18 @@ public class QueryAnswer extends Answer {
         return row.property == null && standIns.containsKey(row.type) ? Fact.type(standIns.get(row.type)) : null;
     }
 
-    public final boolean hasEstimates() {
-        return results.stream().anyMatch(row -> row.error != null);
+    final State state() {
+        if (complete) {
+            return State.FINISHED;
+        }
+        return results.stream().anyMatch(row -> row.error != null) ? State.ESTIMATED : State.RANGES_ONLY;
     }
 
     /** What the rows of an answer that is not complete mean. */
     public final String unfinished() {
-        return hasEstimates()
-                ? "Rows with ≈ are estimates, each with the error of a 95% interval."
-                : "Not finished: some rows show only the limits that their bounds lie within.";
+        return state() == State.ESTIMATED
+                ? "Rows with ≈ are estimates; ± gives a 95% interval."
+                : "Not finished: rows with “within” show only the certified range that their posterior lies in.";
     }
 
     static final class Conflict {

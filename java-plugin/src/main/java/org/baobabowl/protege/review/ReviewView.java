@@ -49,7 +49,7 @@ public final class ReviewView extends BaobabView {
     private Decider decider;
     private Agenda agenda;
     private Snapshot snapshot;
-    private boolean estimates;
+    private boolean complete = true;
     /** The row whose individual was last selected in Protégé, so that a new answer does not select it again. */
     private Fact followed;
 
@@ -117,7 +117,7 @@ public final class ReviewView extends BaobabView {
                 new Column<>("Individual", row -> Cell.name(session, row.fact.subject)),
                 new Column<>("Fact", row -> Cell.saying(session, row.fact)),
                 new Column<Posterior>("Score", row -> Cell.probability(row.score)).fitting(Column.POINT),
-                Column.bars("Posterior", Posterior::bar, estimates ? Column.ESTIMATE : Column.POINT),
+                Column.bars("Posterior", Posterior::bar, complete ? Column.POINT : Column.UNFINISHED),
                 new Column<>("Conflict", this::conflict).fitting("certain"),
                 new Column<>("Clashes with", this::remark).wide()));
     }
@@ -154,8 +154,8 @@ public final class ReviewView extends BaobabView {
         agenda = answer;
         snapshot = asked;
         decided.clear();
-        if (estimates != answer.hasEstimates()) {
-            estimates = !estimates;
+        if (complete != answer.complete) {
+            complete = answer.complete;
             setColumns();
         }
         showRows();

@@ -5,7 +5,10 @@ import java.awt.Graphics;
 import java.util.function.DoubleFunction;
 import javax.swing.Icon;
 
-/** A probability or an interval: solid up to the lower bound, pale up to the upper, with a tick at the score. An estimate has another colour, and its error as a line through its ends. */
+/**
+ * A probability or an interval: solid up to the lower bound, pale up to the upper, with a tick at the score. What is
+ * not finished has another colour, and an estimate has its error as a line through its ends.
+ */
 public final class Bar implements Icon, Comparable<Bar> {
     static final int WIDTH = 84;
     private static final int HEIGHT = 10;
@@ -14,22 +17,25 @@ public final class Bar implements Icon, Comparable<Bar> {
     private final double upper;
     private final Double score;
     private final Double error;
+    private final boolean finished;
     private final boolean current;
 
-    /** The score may be null. The error, half of a 95% interval, is null unless the bounds are estimates. */
-    public Bar(double lower, double upper, Double score, Double error) {
-        this(lower, upper, score, error, true);
-    }
-
+    /** The score may be null. */
     public Bar(double lower, double upper, Double score) {
-        this(lower, upper, score, null);
+        this(lower, upper, score, null, true, true);
     }
 
-    private Bar(double lower, double upper, Double score, Double error, boolean current) {
+    /** Estimates of the bounds with half of a 95% interval or, if the error is null, the limits that they lie within. */
+    public static Bar unfinished(double lower, double upper, Double score, Double error) {
+        return new Bar(lower, upper, score, error, false, true);
+    }
+
+    private Bar(double lower, double upper, Double score, Double error, boolean finished, boolean current) {
         this.lower = lower;
         this.upper = upper;
         this.score = score;
         this.error = error;
+        this.finished = finished;
         this.current = current;
     }
 
@@ -38,17 +44,16 @@ public final class Bar implements Icon, Comparable<Bar> {
     }
 
     Bar grey() {
-        return new Bar(lower, upper, score, error, false);
+        return new Bar(lower, upper, score, error, finished, false);
     }
 
     @Override
     public void paintIcon(Component component, Graphics graphics, int x, int y) {
-
         graphics.setColor(Palette.TRACK);
         graphics.fillRect(x, y, WIDTH, HEIGHT);
-        graphics.setColor(!current ? Palette.RULE : error == null ? Palette.GOOD_TINT : Palette.WARNING_TINT);
+        graphics.setColor(!current ? Palette.RULE : finished ? Palette.GOOD_TINT : Palette.WARNING_TINT);
         graphics.fillRect(x, y, pixels(upper), HEIGHT);
-        graphics.setColor(!current ? Palette.MUTED : error == null ? Palette.GOOD : Palette.ESTIMATE);
+        graphics.setColor(!current ? Palette.MUTED : finished ? Palette.GOOD : Palette.ESTIMATE);
         graphics.fillRect(x, y, pixels(lower), HEIGHT);
         graphics.setColor(Palette.TEXT);
         for (double end : error == null ? new double[0] : new double[] {lower, upper}) {
@@ -91,6 +96,9 @@ public final class Bar implements Icon, Comparable<Bar> {
     public String toString() {
         DoubleFunction<String> number = error == null ? Numbers::probability : Numbers::estimate;
         String bounds = isPoint() ? number.apply(lower) : number.apply(lower) + " – " + number.apply(upper);
-        return error == null ? bounds : "≈ " + bounds + " ± " + Numbers.estimate(Math.ceil(error * 100) / 100);
+        if (error != null) {
+            return "≈ " + bounds + " ± " + Numbers.estimate(Math.ceil(error * 100) / 100);
+        }
+        return finished ? bounds : "within " + Numbers.range(lower, upper);
     }
 }

@@ -25,7 +25,9 @@ public final class Column<R> {
     }
 
     /** The widest texts beside a bar. */
-    public static final String POINT = ">0.999", INTERVAL = "<0.001 – >0.999", ESTIMATE = "≈ 0.00 – 0.00 ± 0.00";
+    public static final String POINT = ">0.999", INTERVAL = "<0.001 – >0.999";
+
+    public static final String UNFINISHED = "≈ 0.00 – 0.00 ± 0.00";
 
     public static <R> Column<R> bars(String title, Function<R, Bar> bar, String widest) {
         Column<R> column = new Column<R>(title, bar.andThen(Cell::bar)).fitting(widest);

@@ -23,6 +23,11 @@ public final class Numbers {
                         : "0." + Long.toString(1000 + Math.round(1000 * p)).substring(1);
     }
 
+    /** Rounded outwards, so that it holds whatever the unrounded range holds. */
+    public static String range(double lower, double upper) {
+        return probability(Math.floor(lower * 1000) / 1000) + " – " + probability(Math.ceil(upper * 1000) / 1000);
+    }
+
     /** With two decimals, so that an estimate never reads as the 0 or 1 of what is sure. */
     static String estimate(double p) {
         return String.format(Locale.ROOT, "%.2f", p);

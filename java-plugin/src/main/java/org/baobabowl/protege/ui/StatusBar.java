@@ -95,7 +95,7 @@ public final class StatusBar extends JPanel {
         String counted = total > 0 ? " " + Numbers.count(done) + " of " + Numbers.count(total) : "";
         show(stage + "…" + counted, Palette.TEXT, null, label, cancel);
         progress.setVisible(true);
-        progress.setIndeterminate(total == 0);
+        progress.setIndeterminate(total == 0 || done == 0);
         progress.setValue(total == 0 ? 0 : (int) (STEPS * done / total));
     }
 
