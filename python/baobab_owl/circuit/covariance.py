@@ -6,9 +6,9 @@ sides at an element. A choice between a and b, with the shares p and q, has
 
     s(n) = p s(a) + q s(b),        and adds  flow(n) p q (s(a) - s(b))²  to the variance.
 
-With each s(n) as a further unknown, and a multiplier for its equation, the system is as sparse as the circuit. The two
-are eliminated together, which needs no pivoting, by least degree. That is the same arithmetic for every row of a batch,
-so it is written out once as a list of steps, which the kernel takes several rows at a time.
+With each long s(n) as a further unknown, and a multiplier for its equation, the system is as sparse as the circuit. The
+two are eliminated together, which needs no pivoting, by least degree. That is the same arithmetic for every row of a
+batch, so it is written out once as a list of steps, which the kernel takes several rows at a time.
 
 Where a variable is almost certain, elimination cancels most digits, so there each number is the sum of two floats
 (Dekker's double-double arithmetic).
@@ -33,6 +33,11 @@ from baobab_owl.native import compiled
 
 _ZERO, _ONE, _MINUS_ONE, _INPUTS = range(4)
 """The first slots. Then come the elements' shares, what is added to each diagonal entry, and the right side."""
+_MOST_TERMS = 3
+"""A mean with more becomes an unknown of its own."""
+
+Terms = dict[int, int]
+"""A sum of unknowns, each times its slot."""
 
 
 class TooDense(Exception):
@@ -54,10 +59,12 @@ class SparseSystem:
 
         `doubled` says which rows need two floats a number.
         """
-        solution = np.empty_like(right)
+        solution, inputs = np.empty_like(right), np.hstack([extra, right])
         for way in (False, True):
-            if (rows := doubled == way).any():
-                solution[rows] = self._solved(logits[rows], np.hstack([extra, right])[rows], way)
+            if (rows := doubled == way).all():
+                return self._solved(logits, inputs, way)
+            if rows.any():
+                solution[rows] = self._solved(logits[rows], inputs[rows], way)
         return solution
 
     def _solved(self, logits: Floats, inputs: Floats, doubled: bool) -> Floats:
@@ -113,8 +120,8 @@ class _Matrix:
         if slot := self.steps.add(self._entries[i].get(j, _ZERO), a, b):
             self._entries[i][j] = self._entries[j][i] = slot
 
-    def mean(self, terms: dict[int, int]) -> int:
-        """A new unknown, which is the sum of others, each times its slot."""
+    def mean(self, terms: Terms) -> int:
+        """A new unknown, which equals them."""
         unknown = len(self._entries)
         self._entries += {}, {}
         self._right += _ZERO, _ZERO
@@ -187,24 +194,29 @@ def _add_variance(matrix: _Matrix, circuit: Circuit, variables: Sequence[int]) -
             for child in (primes[e], subs[e]):
                 inflows[child].append((flows[node], _INPUTS + e if end - start > 1 else _ONE))
 
-    # Each node's mean is a sum of unknowns. Where no variable can be true, it has none.
-    means: dict[int, list[int]] = defaultdict(list, {leaf(variable + 1): [i] for i, variable in enumerate(variables)})
+    def short(terms: Terms) -> Terms:
+        return {matrix.mean(terms): _ONE} if len(terms) > _MOST_TERMS else terms
+
+    # Where no variable can be true, a node's mean has no terms.
+    means: dict[int, Terms] = defaultdict(dict, {leaf(variable + 1): {i: _ONE} for i, variable in enumerate(variables)})
     for node, (start, end) in nodes:
         steps.make_room(0)
-        earlier, so_far = [*means[primes[start]], *means[subs[start]]], _INPUTS + start
+        earlier, so_far = means[primes[start]] | means[subs[start]], _INPUTS + start
         for e in range(start + 1, end):  # a choice among many is a chain of choices between two
-            later, total = [*means[primes[e]], *means[subs[e]]], steps.sum((so_far, _ONE), (_INPUTS + e, _ONE))
-            if set(earlier) != set(later):
+            later, total = means[primes[e]] | means[subs[e]], steps.sum((so_far, _ONE), (_INPUTS + e, _ONE))
+            if earlier != later:
                 scale = steps.reciprocal(total)
                 p, q = steps.sum((so_far, scale)), steps.sum((_INPUTS + e, scale))
                 weight = steps.sum((steps.sum((flows[node], so_far)), q))
-                differing = [(i, i in earlier) for i in (*earlier, *later) if (i in earlier) != (i in later)]
-                for place, (i, side) in enumerate(differing):
-                    for j, other_side in differing[: place + 1]:
-                        matrix.add(i, j, weight, _ONE if side == other_side else _MINUS_ONE)
-                earlier = [matrix.mean(dict.fromkeys(earlier, _ONE) | {i: p if side else q for i, side in differing})]
+                pairs = {i: (earlier.get(i, _ZERO), later.get(i, _ZERO)) for i in earlier | later}
+                gaps = [(i, steps.sum((a, _ONE), (b, _MINUS_ONE))) for i, (a, b) in pairs.items() if a != b]
+                for place, (i, gap) in enumerate(gaps):
+                    weighted = steps.sum((weight, gap))
+                    for j, other in gaps[: place + 1]:
+                        matrix.add(i, j, weighted, other)
+                earlier = short({i: a if a == b else steps.sum((p, a), (q, b)) for i, (a, b) in pairs.items()})
             so_far = total
-        means[node] = [matrix.mean(dict.fromkeys(earlier, _ONE))] if len(earlier) > 1 else earlier
+        means[node] = short(earlier)
 
 
 @compiled
