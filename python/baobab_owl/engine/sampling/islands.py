@@ -97,7 +97,7 @@ class Islands:
         for _ in range(2):
             self._learn(x, rng)
             mix(x, self._prior, self._kept(x), _SWEEPS // 2, rng)
-            self._project(x, epochs // 2, rng)
+            self._project(x, epochs, rng)
         return self._core(x)
 
     def _project(self, x: Bits, epochs: int, rng: np.random.Generator) -> None:

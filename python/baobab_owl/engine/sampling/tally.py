@@ -4,9 +4,9 @@
 
 The distance is that of an island from the estimate, as the root of the mean square. An island has an eighth of the
 estimate's worlds, so by chance alone distance / √2 is about two of the estimate's standard errors. It has also searched
-and mixed less, and how far that leaves it behind stands for how far the estimate has yet to go. Islands may stall alike
-at one class, so the grain is the distance of their fits over all classes. Doubts are what sampling cannot show:
-values that came from next to no worlds, and worlds that forward chaining forbade or could not decide.
+and mixed less, and how far that leaves it behind stands for how far the estimate has yet to go. Searches may stall
+alike at one class, so the grain is their distance over all classes. Doubts are what sampling cannot show: values that
+came from next to no worlds, and worlds that forward chaining forbade or could not decide.
 """
 
 from collections.abc import Iterable, Sequence
@@ -54,11 +54,11 @@ class Tally:
     """(3 + islands, goals, 2): for the lower and the upper bound, the estimate, grain, doubts and each island's."""
 
     def add(self, islands: Sequence[Survey], merged: Survey, grain: float, worlds: int) -> None:
-        """`merged` has so many worlds."""
+        """`merged` has so many worlds. `grain` is the share of one world in a fit that was searched for, or else 0."""
         self.latest, self._blind = merged, sum(each.bounds[:, 2] for each in islands)
         bounds, doubts = merged.bounds[:, :2], merged.bounds[:, 2:] + 3 / worlds
-        fits, fit = np.array([each.shares[0] for each in islands]), merged.shares[0]
-        grains = np.sqrt(grain**2 + np.mean((fits - fit) ** 2 / _variance(fit)) * _variance(bounds))
+        squares = [(each.shares[1] - merged.shares[1]) ** 2 / _variance(merged.shares[1]) for each in islands]
+        grains = np.sqrt(grain**2 + (np.mean(squares) if grain else 0.0) * _variance(bounds))
         new = np.stack(np.broadcast_arrays(bounds, grains, doubts, *(each.bounds[:, :2] for each in islands)))
         self._sums = new if self._sums is None else _NEWEST * new + (1 - _NEWEST) * self._sums
 
