@@ -57,8 +57,10 @@ class Tally:
         """`merged` has so many worlds. `grain` is the share of one world in a fit that was searched for, or else 0."""
         self.latest, self._blind = merged, sum(each.bounds[:, 2] for each in islands)
         bounds, doubts = merged.bounds[:, :2], merged.bounds[:, 2:] + 3 / worlds
-        squares = [(each.shares[1] - merged.shares[1]) ** 2 / _variance(merged.shares[1]) for each in islands]
-        grains = np.sqrt(grain**2 + (np.mean(squares) if grain else 0.0) * _variance(bounds))
+        squares = [(each.shares - merged.shares) ** 2 / _variance(merged.shares) for each in islands]
+        before, after = np.mean(squares, axis=(0, 2))
+        # A label that no world has leaves distances that never shrink, and must not lend them to all classes.
+        grains = np.sqrt(grain**2 + (min(after, 4 * before) if grain else 0.0) * _variance(bounds))
         new = np.stack(np.broadcast_arrays(bounds, grains, doubts, *(each.bounds[:, :2] for each in islands)))
         self._sums = new if self._sums is None else _NEWEST * new + (1 - _NEWEST) * self._sums
 
