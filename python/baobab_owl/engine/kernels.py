@@ -23,8 +23,9 @@ from baobab_owl.owl import model as m
 def _horn() -> None:
     saturation = Saturation(Translation([m.SubClassOf(m.NOTHING, m.THING)]))
     saturation.work = INTERPRETED
-    saturation.revise([0], len(saturation.rules.clauses))
     contexts = saturation.contexts([k.TOP])
+    saturation.revise([0], len(saturation.rules.clauses))
+    saturation.run()
     saturation.audit()
     saturation.classes(contexts)
     saturation.find(int(contexts[0]), k.TOP)
