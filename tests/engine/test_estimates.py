@@ -1,8 +1,11 @@
 """The intervals of sampled estimates must hold the bounds that the circuits give."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from baobab_owl.engine import workload
+from baobab_owl.engine.anytime import UNKNOWN
 from baobab_owl.engine.heaviest import heaviest_worlds
 from baobab_owl.engine.kb_compiler import Compiler
 from baobab_owl.engine.sampling import population
@@ -14,6 +17,7 @@ from baobab_owl.questions.query import Plan
 from baobab_owl.questions.world import most_probable_world
 from circuit_examples import assignments
 from fit_examples import base, logit, propositional, table
+from reference.crowds import large_case
 
 
 def sampled(work):
@@ -55,6 +59,45 @@ def test_intervals_hold_the_exact_bounds(kinds, independent):
     off, errors = np.hstack([compared(labelled(kinds, independent, seed)) for seed in range(4)])
     assert (off <= errors)[off > 0].mean() >= 0.9
     assert np.median(errors[off > 0]) < (0.03 if independent or kinds == "graph" else 0.06)
+
+
+def given_up(work):
+    """A schedule that gives up all but the fit's circuits."""
+    if not work.weigh:
+        return workload.in_turn(work)
+    work.precision, outcomes = 0.03, [{} for _ in work.jobs]
+    for index, copy, estimate in work.narrow(range(len(work.jobs))):
+        blurred = replace(estimate, ranges=np.tile(UNKNOWN, (len(estimate.ranges), 1)))
+        outcomes[index][copy] = blurred.with_all_of(outcomes[index].get(copy, blurred))
+    return outcomes
+
+
+@pytest.mark.parametrize("independent", [False, True])
+def test_worlds_are_decided_where_forward_chaining_leaves_doubts(independent):
+    """Any of the individuals may be o, and whoever is not is Far by cases."""
+    axioms = [
+        "EquivalentClasses(:Here ObjectOneOf(:o)) SubClassOf(:Cat ObjectUnionOf(:Here :Left :Right))",
+        "SubClassOf(:Left :Far) SubClassOf(:Right :Far) DisjointClasses(:Cat :Dog) DisjointClasses(:Here :Far)",
+    ]
+    rng = np.random.default_rng(0)
+    scores = {f"i{n}": {name: rng.uniform(0.1, 0.6) for name in ("Cat", "Dog", "Here")} for n in range(5)}
+    kb = base(axioms, scores, independent=independent)
+    assert compared(kb)[1].max() > 0.1
+    off, errors = compared(kb, given_up)
+    assert errors.max() <= 0.03 and (off <= errors)[off > 0].mean() >= 0.9 and off.max() < 0.05
+
+
+def test_a_part_with_few_facts_is_given_up_in_the_end():
+    kb = large_case(88).knowledge_base()
+
+    def hoping_little(work):
+        work.hope, work.precision = 1000, 0.05
+        outcomes = workload.in_turn(work)
+        assert all(each.given_up for each in outcomes)
+        return given_up(work)
+
+    answer = Plan(kb, kb.individuals[:1], schedule=hoping_little).evaluate(kb)
+    assert not answer.complete and max(row.error for row in answer.results) <= 0.03
 
 
 def test_links_families_and_unscored_classes():

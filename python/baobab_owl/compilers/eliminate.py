@@ -208,7 +208,6 @@ class Eliminator:
     def _follows(self, clause: Clause) -> bool:
         """Whether denying the clause soon leads unit propagation to a conflict."""
         occurs = self._occurs
-        spend(1)
         false, true = set(clause), {-literal for literal in clause}
         queue, steps = list(clause), 0
         for literal in queue:
@@ -219,11 +218,13 @@ class Eliminator:
                     rest = other - false
                     if len(rest) < 2:
                         if not rest:
+                            spend(1 + steps // 32)
                             return True
                         (unit,) = rest
                         true.add(unit)
                         false.add(-unit)
                         queue.append(-unit)
+        spend(1 + min(steps, PROPAGATION) // 32)
         return False
 
 

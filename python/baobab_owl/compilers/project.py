@@ -211,6 +211,7 @@ class _Resolution:
         for literal in (atom, -atom):
             self.removed[literal] = list(map(self._remove, list(self._occurs[literal])))
         resolvents = []
+        spend(len(self.removed[atom]) * len(self.removed[-atom]) // 2)
         for first, one in self.removed[atom]:
             opposite = {-literal for literal in first if literal != atom}
             for second, other in self.removed[-atom]:

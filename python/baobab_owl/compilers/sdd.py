@@ -40,7 +40,7 @@ class Diagrams:
         self._weights: dict[int, int] = {}
         self._hidden = sum(self._support(self.literal(atom)) for atom in hidden)
         self._depth: dict[int, int] = {}
-        self._size = self.manager.size()
+        self._made = self.manager.size()
         stack = [(self.manager.vtree(), 0)]
         while stack:
             node, depth = stack.pop()
@@ -121,8 +121,6 @@ class Diagrams:
     def _in_turn(self, result: SddNode, nodes: Iterable[SddNode]) -> SddNode:
         for node in nodes:
             result &= node
-            before, self._size = self._size, self.manager.size()
-            spend(1 + max(0, self._size - before) // 10)
             self.tidy()
         return result
 
@@ -170,9 +168,12 @@ class Diagrams:
         return round(math.exp(min(log, math.log(MOST_WORLDS))))
 
     def tidy(self) -> None:
+        """Count the elements that were made, and collect the garbage if it is time."""
         dead, live = self.manager.dead_size(), self.manager.live_size()
+        before, self._made = self._made, self._collected + dead + live
+        spend(1 + max(0, self._made - before) // 10)
         if self.watch:
-            self.watch(self._collected + dead + live)
+            self.watch(self._made)
         if dead > GARBAGE + live:
             self._collected += dead
             self.manager.garbage_collect()

@@ -4,7 +4,6 @@ Only one goal is ever assumed, but saturation prepares for an individual that is
 about, and their combinations can be too many. The size of a batch grows while batches are cheap, and shrinks when not.
 """
 
-import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -28,28 +27,30 @@ Compiled = tuple[Circuits, PartCompiler]
 
 
 def compile_goals(
-    shared: Grounder, part: Part, goals: Sequence[Goal], wanted: Wanted
-) -> tuple[Circuits | None, PartCompiler]:
+    shared: Grounder, part: Part, goals: Sequence[Goal], wanted: Wanted, effort: float
+) -> Compiled | None:
     """The circuits, and the compiler with its notes. Neither depends on what `shared` was used for before.
 
     What earlier parts have left in it changes the effort that this one takes. So it serves only where effort cannot
-    decide between an exact answer and an inexact one. A part with blanks gets circuits only if they are exact.
+    decide between an exact answer and an inexact one.
+
+    None if it takes more effort, or has blanks and is inexact or takes as much as its copies would apart.
     """
+
+    def compiled(grounder: Grounder) -> Compiled | None:
+        return grounder.unnamed.within(effort, _Batches(grounder, part, goals, wanted).run)
 
     def is_safe() -> bool:
         return part.is_listable(shared.setting.policy) or not shared.theory.has_restrictions
 
+    if part.has_blanks:
+        apart = GRACE + len(part.copies) * (len(goals) + len(part.facts)) * PER_COPY
+        effort = min(effort, shared.setting.policy.patience * apart)
     if is_safe():
-        found = _compile(shared, part, goals, wanted)
+        found = compiled(shared)
     if not is_safe() or (found and found[1].left_open):  # A part's own assertions and goals may bring restrictions.
-        found = _compile(shared.unused(), part, goals, wanted)
-    return found if found and not (part.has_blanks and found[1].left_open) else (None, PartCompiler(shared))
-
-
-def _compile(grounder: Grounder, part: Part, goals: Sequence[Goal], wanted: Wanted) -> Compiled | None:
-    """None for a part with blanks that takes as much effort as its copies would apart."""
-    apart = grounder.setting.policy.patience * (GRACE + len(part.copies) * (len(goals) + len(part.facts)) * PER_COPY)
-    return grounder.unnamed.within(apart if part.has_blanks else math.inf, _Batches(grounder, part, goals, wanted).run)
+        found = compiled(shared.unused())
+    return None if found and part.has_blanks and found[1].left_open else found
 
 
 class _Batches:

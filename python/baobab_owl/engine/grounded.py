@@ -1,5 +1,6 @@
 """A part as a ground theory, and what is asked of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -33,6 +34,11 @@ class Grounded:
     def search(self, unnamed: Unnamed, *, quotient: bool = False) -> Search:
         policy = self.policy
         return Search(self.abox, unnamed, pigeonholes=policy.pigeonholes, sweeps=policy.sweeps, quotient=quotient)
+
+    def assumed(self, world: Iterable[bool]) -> list[int]:
+        """The literals of a world. An uncertain axiom that it lacks is not denied."""
+        switches, values = self.switches, zip(self.variables, world, strict=True)
+        return [atom if true else -atom for atom, true in values if true or atom not in switches]
 
     def close_without_equality(self, allowed: list[int]) -> None:
         """State the clauses that these literals can set off, but none that make equal terms alike."""

@@ -26,7 +26,6 @@ from baobab_owl.engine.grounded import Grounded, Wanted
 from baobab_owl.engine.grounder import Goal, Grounder
 from baobab_owl.engine.hope import TooWide
 from baobab_owl.engine.part import Part
-from baobab_owl.engine.policy import DEFAULT
 from baobab_owl.engine.projection import Saturated, projected
 from baobab_owl.engine.solved import Diagrammed, Solved
 from baobab_owl.engine.symmetry import Symmetry
@@ -42,15 +41,12 @@ PER_WORLD = 8
 """The usual effort of deciding a world is this and one for each goal, since most fall to another's core or model."""
 TURNS = 8
 """A turn of the search gets so many times the effort of the projection before it, and the next projection as much."""
+THOROUGH, MULTIPLE = 1_000_000, 16
+"""An attempt on which exactness hangs gets this effort, and so many times that of the inexact sets."""
 MOST_COUNTED = 500
 """More facts than this do not leave few worlds."""
 STEPS = 64
 """How many worlds are decided in the hope of leaving few, where a sound answer is at hand."""
-
-
-def price(worlds: int, goals: int) -> int:
-    """About the effort of deciding so many worlds, if each takes a model of its own."""
-    return GRACE + 2 * worlds * (goals + 30)
 
 
 class Refinement:
@@ -89,12 +85,12 @@ class Refinement:
         is_open = (
             part.worlds > self._at_once and len(part.facts) <= MOST_COUNTED and self._unnamed.theory.has_restrictions
         )
-        rough = within(GRACE, lambda: _rough(self._plain())) if is_open and self._setting.is_lone(part) else None
-        return rough.count() if rough else min(part.worlds, MOST_WORLDS)
+        fewer = within(GRACE, lambda: rough(self._plain())) if is_open and self._setting.is_lone(part) else None
+        return fewer.count() if fewer else min(part.worlds, MOST_WORLDS)
 
     def _searched(self) -> Solved:
         grounded, self.used = self._plain(), []
-        outer = _all_worlds(grounded) if self.part.is_listable(self._policy) else _rough(grounded).diagrammed()
+        outer = _all_worlds(grounded) if self.part.is_listable(self._policy) else rough(grounded).diagrammed()
         anything = [outer.permitted] * len(self.goals)
         return self._decided(replace(outer, affirming=anything, denying=anything), grounded)
 
@@ -103,7 +99,7 @@ class Refinement:
         saturated, policy, found = Saturated(self._ground(), self._unnamed, self._wanted), self._policy, None
         if saturated.lacks_equalities and self._symmetry.applies:
             by_kinds = partial(self._symmetry.reduced, whatever_classes=True)
-            found = self._tried(self._thorough(saturated.effort), lambda: self._again(by_kinds(), self._wanted))
+            found = self._tried(THOROUGH + MULTIPLE * saturated.effort, lambda: self._again(by_kinds(), self._wanted))
         if not (found or only_clauses) and policy.search and policy.lazy and saturated.equalities > policy.pairs:
             found = self._tried(3 * GRACE, self._with_equalities_on_demand)
         return found or self._outer(saturated)
@@ -126,10 +122,6 @@ class Refinement:
 
     def _tried(self, effort: float, attempt: Callable[[], T]) -> T | None:
         return self._unnamed.within(self._policy.patience * effort, attempt)
-
-    def _thorough(self, so_far: int) -> int:
-        """The effort for an attempt on which exactness hangs."""
-        return price(DEFAULT.listable, len(self.goals)) + 16 * so_far
 
     def _outer(self, saturated: Saturated) -> Solved:
         started, outer = spent(), saturated.projected()
@@ -162,7 +154,9 @@ class Refinement:
         inner = self._inner if all(gap.reason == TOO_ALIKE for gap in outer.gaps) else None
         if not (inner or isinstance(outer, Diagrammed)):
             return outer
-        return self._unnamed.within(self._thorough(self._effort), partial(self._decided, outer, grounded, STEPS, inner))
+        return self._unnamed.within(
+            THOROUGH + MULTIPLE * self._effort, partial(self._decided, outer, grounded, STEPS, inner)
+        )
 
     def _decided(
         self, outer: Solved, grounded: Grounded, steps: float = math.inf, inner: Inner | None = None
@@ -189,7 +183,7 @@ class Refinement:
         return inner.circuit("possible")
 
 
-def _rough(grounded: Grounded) -> Solved:
+def rough(grounded: Grounded) -> Solved:
     """The worlds that need no lemma or equality to rule out."""
     grounded.close_without_equality(grounded.variables)
     return projected(replace(grounded, denying=[]), [], [], "both")

@@ -16,7 +16,7 @@ from baobab_owl.engine.grounded import Grounded
 from baobab_owl.engine.grounder import Grounder
 from baobab_owl.engine.kb_compiler import Compiler
 from baobab_owl.engine.part import Part
-from baobab_owl.engine.refinement import AT_ONCE, price
+from baobab_owl.engine.refinement import AT_ONCE, GRACE
 from baobab_owl.logic.abox import ABox
 from baobab_owl.logic.assumptions import closures
 from baobab_owl.logic.rules.assertions import Link, Property, expose, live_links, named_terms
@@ -27,6 +27,9 @@ from baobab_owl.logic.walks import Walks, has_trees
 from baobab_owl.owl import model as m
 
 Value = tuple[m.NamedIndividual, Property, m.NamedIndividual | m.Literal]
+
+_PER_WORLD = 60
+"""About the effort of searching one world for its values."""
 
 
 @dataclass(eq=False)
@@ -108,12 +111,14 @@ class Finder:
             return self._of_one_world(part)
         if part.is_listable(policy):
             if part.worlds > policy.listable * AT_ONCE:
-                found = unnamed.within(policy.patience * price(part.worlds, 0), partial(self._saturated, part))
+                found = unnamed.within(
+                    policy.patience * (GRACE + _PER_WORLD * part.worlds), partial(self._saturated, part)
+                )
                 if found and not found.gaps:
                     return found
             return self._of_each_world(part)
         if (found := self._saturated(part)).gaps:
-            effort = policy.patience * price(policy.listable, 0)
+            effort = policy.patience * (GRACE + _PER_WORLD * policy.listable)
             return unnamed.within(effort, partial(self._saturated, part, merges_all=True)) or found
         return found
 

@@ -19,7 +19,7 @@ from baobab_owl.engine.bounds import Circuits
 from baobab_owl.engine.cited import Cited
 from baobab_owl.engine.grounded import Wanted
 from baobab_owl.engine.grounder import Goal
-from baobab_owl.engine.hope import hope_for, hoping
+from baobab_owl.engine.hope import hope_for, hoping, most_for
 from baobab_owl.engine.independence import ANYTHING, Asked
 from baobab_owl.engine.kb_compiler import Compiler
 from baobab_owl.engine.part import Part
@@ -113,7 +113,8 @@ class Workload:
         return [*(m.ClassAssertion(each, subject) for subject in job.subjects for each in self.classes), *job.others]
 
     def compile(self, job: PartJob) -> Finished:
-        attempt = partial(compile_goals, self.compiler.grounder.shared(), job.part, self.goals(job), self.wanted)
+        most = math.inf if self.precision is None else most_for(job.part, self.hope, self.policy)
+        attempt = partial(compile_goals, self.compiler.grounder.shared(), job.part, self.goals(job), self.wanted, most)
         if not (found := hoping(hope_for(job.part, self.hope), attempt)):
             return Finished(None, [], None, given_up=not job.part.has_blanks)
         circuits, compiler = found
@@ -180,12 +181,18 @@ class Workload:
         self, job: PartJob, weights: NDArray[np.float64], precision: float
     ) -> Iterator[Iterator[tuple[int, Estimate] | None]]:
         """Estimates by copy, and None after each pass. Each pattern of blanks has a fit, so it is sampled apart."""
+        from baobab_owl.engine.sampling.deciding import sharpened
         from baobab_owl.engine.sampling.estimates import Estimator
 
         copies = {tuple(members): copy for copy, members in enumerate(job.part.copies)}
 
         def estimates(own: PartJob) -> Iterator[tuple[int, Estimate] | None]:
-            for found in Estimator(self.compiler, own.part, self.goals(own)).rounds(weights[1], weights[0], precision):
+            rounds = Estimator(self.compiler, own.part, goals := self.goals(own)).rounds(
+                weights[1], weights[0], precision
+            )
+            if job.has_weights:
+                rounds = sharpened(rounds, self.compiler.grounder, own.part, goals, weights, precision)
+            for found in rounds:
                 yield found and (copies[tuple(own.part.copies[found[0]])], found[1])
 
         if not job.part.has_blanks:

@@ -95,6 +95,7 @@ class Unnamed:
     def within(self, effort: float, attempt: Callable[[], T]) -> T | None:
         """None if the attempt needs more. It may have left a witness half checked, so all are then forgotten."""
         if (found := within(effort, attempt)) is None:
+            self.forget(chain.from_iterable(self._witnesses.values()))  # Another search may still hold some.
             self._start()
         return found
 

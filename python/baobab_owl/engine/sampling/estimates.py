@@ -126,13 +126,11 @@ class Estimator:
     def _refuted(self, sampling: Islands) -> float:
         """The share of some sampled worlds that the search refutes, or 1 if it decides too few."""
         grounded, refuted = self._grounded, list[bool]()
-        search, variables = grounded.search(self._compiler.unnamed), np.array(grounded.variables)
-        absent = np.where(np.isin(variables, list(grounded.switches)), 0, -variables)
+        search = grounded.search(self._compiler.unnamed)
 
         def decide() -> None:
             for world in sampling.some_worlds(_CHECKED):
-                literals = np.where(world, variables, absent)
-                refuted.append(isinstance(search.solve(literals[literals != 0].tolist()), Core))
+                refuted.append(isinstance(search.solve(grounded.assumed(world.tolist())), Core))
 
         self._compiler.unnamed.within(_CHECKING, decide)
         return sum(refuted) / len(refuted) if 4 * len(refuted) >= _CHECKED else 1.0
