@@ -77,9 +77,9 @@ def detach(
     facts, within = sum(len(part.facts) * len(part.copies) for part in parts), grounder.unnamed.within
     # Each shape pays for its copy of the base, and the whole check may take as long as searching the joined worlds.
     share = (GRACE + PER_PART * (len(others) + facts)) / len(parts)
-    if not within(share, partial(closed, grounder, base)):
-        return None
     effort = setting.policy.patience * PER_PART * (2 ** min(facts + len(own.facts), 100) * len(others) - len(parts))
+    if not (effort > 0 and within(share, partial(closed, grounder, base))):
+        return None
     return within(effort, lambda: _Division(grounder, partition, classes, asked, [own, *parts]).of(others))
 
 

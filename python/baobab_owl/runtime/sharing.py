@@ -104,10 +104,15 @@ class Sharing:
         done = bool(wait([future], _POLL_SECONDS).done)
         while not self._arrivals.empty():
             self._board.keep(*self._arrivals.get())
-        report(stage, len(self._board.finished), len(self._estimates))
+        report(stage, *((len(self._board.finished), len(self._estimates)) if stage == STAGE else self._estimated()))
         if done:
             future.result()
         return done
+
+    def _estimated(self) -> tuple[int, int]:
+        """How many copies of the hard parts have an answer so far, and how many there are."""
+        jobs, left = self._board.work.jobs, self._board.left()
+        return sum(len(self._estimates[index]) for index in left), sum(len(jobs[index].part.rows) for index in left)
 
     def _on_executor(self, executor: Executor, indexes: list[int]) -> None:
         """Each batch carries the knowledge base and normalises it, so a large one goes in few batches."""
