@@ -8,6 +8,7 @@ from baobab_owl.engine import workload
 from baobab_owl.engine.anytime import UNKNOWN
 from baobab_owl.engine.heaviest import heaviest_worlds
 from baobab_owl.engine.kb_compiler import Compiler
+from baobab_owl.engine.policy import Policy
 from baobab_owl.engine.sampling import population
 from baobab_owl.engine.sampling.clauses import about_facts
 from baobab_owl.engine.sampling.mixing import mix
@@ -59,6 +60,19 @@ def test_intervals_hold_the_exact_bounds(kinds, independent):
     off, errors = np.hstack([compared(labelled(kinds, independent, seed)) for seed in range(4)])
     assert (off <= errors)[off > 0].mean() >= 0.9
     assert np.median(errors[off > 0]) < (0.03 if independent or kinds == "graph" else 0.06)
+
+
+def test_the_reduction_changes_no_estimate_beyond_its_error():
+    """A tree with noisy scores has tied classes, and branches that no label touches."""
+    rng = np.random.default_rng(0)
+    axioms = [*(f"SubClassOf(:C{n} :C{(n - 1) // 2})" for n in range(1, 100)), "ClassAssertion(:C3 :i0)"]
+    kb = base(axioms, table(rng, 1, 100, spread=1.0))
+    plans = (Plan(kb, kb.individuals, schedule=sampled, policy=Policy(reduction=each)) for each in (True, False))
+    reduced, plain = (
+        np.array([(row.lower_estimate, row.error) for row in each.evaluate(kb).results]) for each in plans
+    )
+    apart = abs(reduced[:, 0] - plain[:, 0])
+    assert apart.any() and (apart <= reduced[:, 1] + plain[:, 1]).all() and reduced[:, 1].max() < 0.05
 
 
 def given_up(work):

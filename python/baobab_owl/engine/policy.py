@@ -81,6 +81,8 @@ class Policy(msgspec.Struct, frozen=True, kw_only=True):
     """So many goals about one individual are compiled at once, whatever effort that takes."""
     swept: int = 500
     """Up to so many individuals are put in a row in the vtree, where their links form a narrow band."""
+    reduction: bool = True
+    """Sample tied classes as one, and derive the branches that hang under one class from that class."""
     turn: int = 1000
     """The effort of the first turn that a part gets in the search for certified ranges. Each next one is twice that."""
     cubes: int = 100_000

@@ -24,7 +24,9 @@ class Core:
         sampler, self._copy, rows = copy.sampler, copy, 64 * x.shape[1]
         before = population.counted(x) / rows
         # A tie that the labels might part is not taken: there the two rescues differ.
-        first, block = blocks(ties(sampler.edges, before, *copy.rescues), len(x))
+        first, block = blocks(
+            ties(sampler.edges if sampler.reduces else sampler.edges[:, :0], before, *copy.rescues), len(x)
+        )
         stays, anchors = peeled(prior := renamed(prior, block), np.bincount(block, copy.is_pinned) > 0)
         self._rows, self._x = first[stays], x[first[stays]]
         self.places = anchors[block]

@@ -1,6 +1,7 @@
 """Estimates for the copies of one part, in rounds that go on until their errors are small enough."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from threading import Lock
 
 import numpy as np
@@ -53,17 +54,20 @@ class Estimator:
             if isinstance(fact, m.ClassAssertion) and not kb.independent and kb.scores.family[row] != PRIOR:
                 scored.setdefault(fact.individual, []).append(place)
         known = about_facts(theory.clauses, theory.facts)
+        sampler = partial(
+            Sampler, theory, known, families=part.families, own=self._own, reduces=self._grounded.policy.reduction
+        )
         is_fresh = len(part.copies[0]) == 1 and not (
             part.statements or self._compiler.grounder.clausifier.program.rules
         )
         if is_fresh and list(map(len, scored.values())) == [len(part.facts)]:
-            return Sampler(theory, known, known, part.families, self._own)
+            return sampler(known)
         prior = [
             tuple(sorted(places[abs(each) - 1] * (1 if each > 0 else -1) for each in clause))
             for places in scored.values()
             for clause in self._prior(places)
         ]
-        return Sampler(theory, known, prior, part.families, self._own)
+        return sampler(prior)
 
     def _prior(self, places: list[int]) -> list[Clause]:
         """What the axioms say of these scored classes for an individual of which nothing is known."""

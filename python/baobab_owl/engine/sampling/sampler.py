@@ -20,11 +20,18 @@ class Sampler:
     """What the copies of a part share."""
 
     def __init__(
-        self, theory: Numbered, known: list[Clause], prior: list[Clause], families: list[list[int]], own: list[int]
+        self,
+        theory: Numbered,
+        known: list[Clause],
+        prior: list[Clause],
+        families: list[list[int]],
+        own: list[int],
+        *,
+        reduces: bool = True,
     ) -> None:
         """All worlds obey `known`, and the fit `prior`. `own` has the fact that each goal is, from 1, or 0."""
         self.theory, self.families, self.own = beyond(theory, known), families, np.array(own, np.intp)
-        facts, self.is_all_prior = theory.facts, known is prior
+        facts, self.is_all_prior, self.reduces = theory.facts, known is prior, reduces
         evidence, prior = vivified(sorted(set(known).difference(prior)), facts), vivified(prior, facts)
         self.is_fitted, self.is_related = bool(prior) or self.is_all_prior, bool(prior)
         prior = [*(tuple(each + 1 for each in family) for family in families), *prior]
@@ -39,7 +46,7 @@ class Sampler:
         edges = np.array(pairs, np.intp).reshape(-1, 2)
         self.edges = edges[~self.in_family[edges].any(axis=1)].T.copy()
         self._ask(packed(self.theory.clauses, theory.atoms), coded([*theory.denying, *theory.affirming]))
-        self._is_watched = np.isin(np.arange(facts), np.append(self.shown, self.evidence.literals >> 1))
+        self._is_watched = np.isin(np.arange(facts), np.append(self.shown, self.evidence.literals >> 1)) | (not reduces)
         self.solver = Minisat22(bootstrap_with=[list(each) for each in (*prior, *evidence, *theory.clauses) if each])
         for family in families:
             self._at_most_one([each + 1 for each in family])
