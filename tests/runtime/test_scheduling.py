@@ -114,6 +114,23 @@ def test_the_horn_core_keeps_what_it_found_of_a_part_but_for_an_inconsistency(co
     assert (asked, compiled) == ([["ann", "bob"], ["ann", "bob"], ["cat"]], [])
 
 
+def test_what_the_horn_core_finds_of_parts_that_bear_on_each_other_is_not_kept(compiled):
+    """A crowd that may be the nominal leaves all parts apart, even the one that gives it a class."""
+
+    def fevers(row, *assertions):
+        axioms = ["SubClassOf(:Flu ObjectOneOf(:zero)) SubClassOf(:Cold ObjectHasValue(:met :zero))"]
+        axioms += ["ObjectPropertyRange(:met :Fever) ClassAssertion(:Flu :zero) Declaration(Class(:Well))"]
+        axioms += ["ClassAssertion(ObjectComplementOf(:Cold) :ann)", *assertions]
+        rows = "".join(f"x{number},{row}\n" for number in range(13))
+        ontology, table = sources(axioms, f"individual,Flu,Well\n{rows}bob,,0.5\n")
+        request = Query(ontologies=[ontology], scores=[table], individuals=["zero"], classes=["Fever"], at_least=1)
+        result = next(request.run(Workspace()))
+        return result.exact, len(result.results)
+
+    assert fevers("0.5,0.5", "ClassAssertion(:Cold :cat)") == (False, 1)
+    assert fevers("0.5,") == (True, 0)
+
+
 def test_a_fact_about_a_nominal_touches_the_parts_that_point_at_it(compiled):
     pointing = [
         *AXIOMS,

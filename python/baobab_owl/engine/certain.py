@@ -38,10 +38,12 @@ def by_the_core(work: Workload, left: Sequence[PartJob]) -> dict[PartJob, Finish
     if found is None:
         return {}
     circuit = Builder(0).circuit([TRUE if found.consistent else FALSE, FALSE])
+    # Parts that were kept apart inexactly may have borne on each other here, so none must be stored as its own answer.
+    gaps = work.compiler.detached.gaps if work.compiler.detached else []
 
     def finished(entailed: NDArray[np.bool_]) -> Finished:
         roots = np.stack([~entailed, entailed, ~(entailed | both)]).astype(np.intp)
-        return Finished(Circuits(circuit, roots, [], np.zeros((2, len(entailed)), np.intp)), [], None)
+        return Finished(Circuits(circuit, roots, [], np.zeros((2, len(entailed)), np.intp)), gaps, None)
 
     rows = np.split(found.entailed, np.cumsum([len(job.subjects) for job in jobs[:-1]], dtype=np.intp))
     return {job: finished(own.ravel()) for job, own in zip(jobs, rows, strict=True)}
