@@ -204,7 +204,7 @@ def test_the_shortcuts_for_equal_records_spare_effort_and_change_no_number(switc
     kb, efforts, answers = parse("\n".join(lines)).knowledge_base(), [], []
     for on in (True, False):
         before = spent()
-        answers.append(query(kb, policy=Policy(**{switch: on})))
+        answers.append(query(kb, policy=Policy(patience=100, **{switch: on})))
         efforts.append(spent() - before)
     assert answers[0].exact and efforts[0] < 0.95 * efforts[1]
     assert_same_bounds(*answers)

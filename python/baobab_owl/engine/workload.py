@@ -113,7 +113,8 @@ class Workload:
         return [*(m.ClassAssertion(each, subject) for subject in job.subjects for each in self.classes), *job.others]
 
     def compile(self, job: PartJob) -> Finished:
-        most = math.inf if self.precision is None else most_for(job.part, self.hope, self.policy)
+        # Without the fit's weights no worlds can be drawn for the search, which is what serves a hard part.
+        most = math.inf if self.precision is None or self.is_fit else most_for(job.part, self.hope, self.policy)
         attempt = partial(compile_goals, self.compiler.grounder.shared(), job.part, self.goals(job), self.wanted, most)
         if not (found := hoping(hope_for(job.part, self.hope), attempt)):
             return Finished(None, [], None, given_up=not job.part.has_blanks)

@@ -63,6 +63,8 @@ class Sharing:
         self._estimates: list[dict[int, Estimate]] = [{} for _ in board.work.jobs]
         self._arrivals: queue.SimpleQueue[tuple[int, Finished]] = queue.SimpleQueue()
         self._stop = threading.Event()
+        self._end = math.inf
+        """Of sampling and the search, once they have begun."""
         self._helpers = Pool(warm=0)  # an idle helper's memory would count against the others
 
     def finish(self) -> list[Outcome]:
@@ -73,7 +75,9 @@ class Sharing:
             finally:
                 self._stop.set()
         if board.left() and not (board.anytime and (board.finished or any(self._estimates))):
-            limit, option = ("time", "timeout") if time.monotonic() >= board.deadline else ("memory", "memory")
+            limit, option = (
+                ("time", "timeout") if time.monotonic() >= min(board.deadline, self._end) else ("memory", "memory")
+            )
             advice = f"Raise {codes.option(option)}, or {board.budget.cheaper}"
             raise OverBudget(f"stopped at the {limit} limit ({STAGE}). {advice}")
         board.attempt.complete &= not board.left()
@@ -166,9 +170,9 @@ class Sharing:
         return failed + list(waiting)
 
     def _search(self, indexes: list[int], megabytes: float) -> None:
-        end = self._board.deadline if self._board.deadline < math.inf else time.monotonic() + _SEARCH_SECONDS
+        self._end = self._board.deadline if self._board.deadline < math.inf else time.monotonic() + _SEARCH_SECONDS
         with suppress(OverBudget, Cancelled):
-            for index, copy, estimate in self._help(indexes, _searched, end, megabytes) if indexes else ():
+            for index, copy, estimate in self._help(indexes, _searched, self._end, megabytes) if indexes else ():
                 known = self._estimates[index]
                 known[copy] = estimate.with_all_of(known.get(copy, estimate))
 
