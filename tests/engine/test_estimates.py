@@ -231,12 +231,19 @@ def test_what_hangs_under_the_labels_needs_no_sampling():
     assert off.max() < 1e-6
 
 
-def test_a_label_that_parts_a_tie_is_kept_and_its_neighbours_are_in_doubt():
-    axioms = ["SubClassOf(:B :A) SubClassOf(:C :A) ClassAssertion(:A :a) ClassAssertion(ObjectComplementOf(:B) :a)"]
-    kb = base(axioms, {"a": {"A": 0.2, "B": 0.8, "C": 0.8}})
-    rows = {row.class_[-1]: row for row in Plan(kb, kb.individuals, schedule=sampled).evaluate(kb).results}
-    assert (rows["A"].lower_estimate, rows["B"].lower_estimate) == (1, 0)
-    assert rows["C"].error > 0.4
+@pytest.mark.parametrize("top", [0.2, 0.7])
+def test_labels_that_part_a_tie_leave_only_the_classes_between_them_in_doubt(top):
+    """A, M and B are tied. Either M or B is where the labels part them; C, D and E do not depend on which."""
+    pairs = "MA", "BM", "CA", "DA", "EC", "ED", "FM"
+    axioms = [*(f"SubClassOf(:{a} :{b})" for a, b in pairs), "ClassAssertion(:A :a)"]
+    scores = {"A": top, "M": top + 0.1, "B": top + 0.2, "C": 0.15, "D": 0.15, "E": 0.05, "F": 0.02}
+    kb = base([*axioms, "ClassAssertion(ObjectComplementOf(:B) :a)"], {"a": scores})
+    off, errors = compared(kb)
+    names = [row.class_[-1] for row in Plan(kb, kb.individuals, schedule=sampled).evaluate(kb).results]
+    errors_of = dict(zip(names, errors, strict=True))
+    assert (off <= 1.5 * errors).all()
+    assert errors_of["M"] >= 0.5
+    assert max(errors_of[each] for each in "ABCDEF") < 0.05
 
 
 def test_worlds_mix_under_a_rare_class():

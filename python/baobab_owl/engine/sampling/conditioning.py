@@ -35,8 +35,8 @@ class _Gifts(NamedTuple):
 def condition(x: Any, f: Clauses, active: Any, order: Any, rescue: Any, doubts: Any, rng: Any) -> float:
     """Condition on these clauses in turn, which become active. Gives the log of their probability.
 
-    Where no world keeps one, the permitted world `rescue` stands in. Then, or with very few donors, `doubts` grows for
-    each variable in or beside the clusters that were taken.
+    Where no world keeps one, the permitted world `rescue` stands in; if that is empty, the clause is left out.
+    After a rescue, or with very few donors, `doubts` grows for each variable in or beside the clusters that were taken.
     """
     words, log_mass, done = x.shape[1], 0.0, 0
     served, turns = np.empty((_TURNS + 1, words), np.uint64), np.empty(_TURNS, np.intp)
@@ -44,6 +44,9 @@ def condition(x: Any, f: Clauses, active: Any, order: Any, rescue: Any, doubts: 
     while done < len(order):
         size, good = _batch(x, f, active, order[done:])
         donors = bits_in(good[0])
+        if not (donors or len(rescue)):
+            active[order[done]], done = False, done + 1
+            continue
         while bits_in(good[0]) < 64 * words:
             used = _match(good, gifts, rng)
             doubt = bits_in(served[_TURNS]) / (64 * words * (1 + donors) ** 2) if donors < _FEW_DONORS else 0.0
@@ -93,7 +96,7 @@ def _match(good: Any, gifts: _Gifts, rng: Any) -> int:
 def _meet(x: Any, v: int, rescued: int, used: int, gifts: _Gifts) -> None:
     served, turns, differing, taken, is_met = gifts
     for w in range(0, x.shape[1], WIDTH):
-        given = repeated(0 if used else rescued)
+        given = repeated(rescued)
         for i in range(used):
             given |= load(served, i, w) & partner(x, v, w, turns[i])
         store(differing, v, w, (load(x, v, w) ^ given) & load(served, _TURNS, w))
@@ -116,7 +119,7 @@ def _clusters(x: Any, f: Clauses, active: Any, batch: Any, rescue: Any, used: in
         for i in range(start, end):
             v = f.literals[i] >> 1
             if not gifts.is_met[v]:
-                _meet(x, v, rescue[v], used, gifts)
+                _meet(x, v, 0 if used else rescue[v], used, gifts)
                 met[size], size = v, size + 1
         for w in range(0, words, WIDTH):
             in_own = in_both = reached = repeated(0)

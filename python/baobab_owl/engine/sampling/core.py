@@ -5,6 +5,7 @@ import numpy as np
 from baobab_owl.circuit.counts import Floats, log_sigmoid
 from baobab_owl.engine.sampling import population
 from baobab_owl.engine.sampling.conditioning import condition, redraw
+from baobab_owl.engine.sampling.extremes import between
 from baobab_owl.engine.sampling.mixing import mix
 from baobab_owl.engine.sampling.population import ALL, Bits
 from baobab_owl.engine.sampling.propagation import Clauses, joined
@@ -41,7 +42,8 @@ class Core:
         np.copyto(before, copy.wanted, where=abs(before - copy.wanted) * rows < 1)  # without the rounding
         np.copyto(before, np.exp(log_sigmoid(copy.scores)), where=sampler.is_free)
         above = np.append(before[self._rows], 1.0)[self.places]
-        self._before = before
+        self._before, self._is_unseen = before, ~stays[block] & (above == 0)
+        """Whether a fact hangs under a variable that no world has, so that its factor is not known."""
         self._factors = np.divide(before, above, out=1.0 * stays[block], where=~stays[block] & (above > 0)).clip(0, 1)
 
     def mixed(self, words: int, sweeps: int, rng: np.random.Generator) -> Bits:
@@ -51,40 +53,46 @@ class Core:
         mix(x, self._f, self._is_prior, sweeps, rng)
         return x
 
-    def conditioned(self, before: Bits, rescue: int, rng: np.random.Generator) -> tuple[Bits, Floats, float]:
+    def conditioned(self, before: Bits, rng: np.random.Generator) -> tuple[Bits, Floats, float]:
         """New worlds, how far each variable's share is in doubt, and the log of the evidence's probability."""
-        copy, f, world = self._copy, self._f, self._copy.rescues[rescue][self._rows]
+        copy, f, no_rescue = self._copy, self._f, np.empty(0, np.intp)
         x, active, doubts = before.copy(), self._is_prior.copy(), np.zeros(len(before))
-        log_mass = condition(x, f, active, self._units, world, doubts, rng)
+        log_mass = condition(x, f, active, self._units, no_rescue, doubts, rng)
         for some in np.array_split(rng.permutation(self._evidence), _CHUNKS) if len(self._evidence) else ():
-            log_mass += condition(x, f, active, some, world, doubts, rng)
+            log_mass += condition(x, f, active, some, no_rescue, doubts, rng)
             for _ in range(_REDRAWS):
                 redraw(x, f, active, before, self._free, rng)
+        if not active.all():
+            x, more = between(x, f, active, [each[self._rows] for each in copy.rescues], rng)
+            doubts, log_mass = doubts + more, log_mass + np.log(0.5 / (64 * before.shape[1]))
+        labels = f.literals[f.starts[self._units]]
+        doubts[labels[labels & 1 == 0] >> 1] = 0.0  # A false one may stand for a tie that the labels part after all.
         drawn = copy.forced[copy.sampler.is_free[copy.forced >> 1]]  # These were drawn as they must be.
         return x, doubts, log_mass + log_sigmoid(copy.scores[drawn >> 1] * (1 - 2 * (drawn & 1))).sum()
 
-    def survey(self, words: int, sweeps: int, most: int, rescue: int, rng: np.random.Generator) -> Survey | None:
+    def survey(self, words: int, sweeps: int, most: int, rng: np.random.Generator) -> Survey | None:
         """None if no world is permitted.
 
         Few worlds inform on unlikely evidence, and a little mixing renews them. So there is a look for each nat,
         up to the most.
         """
-        looks = [self._look(x := self.mixed(words, sweeps, rng), rescue, rng)]
+        looks = [self._look(x := self.mixed(words, sweeps, rng), rng)]
         for _ in range(1, min(int(-looks[0].log_mass), most) if looks[0] else 0):
             mix(x, self._f, self._is_prior, _BETWEEN_LOOKS, rng)
-            looks.append(self._look(x, rescue, rng))
+            looks.append(self._look(x, rng))
         return Survey.mean(looks)
 
-    def _look(self, before: Bits, rescue: int, rng: np.random.Generator) -> Survey | None:
-        sampler, own, words = self._copy.sampler, self._copy.sampler.own, before.shape[1]
-        (x, doubts, log_mass), rows = self.conditioned(before, rescue, rng), 64 * words
-        x = np.vstack([x, np.full(words, ALL)])
+    def _look(self, before: Bits, rng: np.random.Generator) -> Survey | None:
+        sampler, own = self._copy.sampler, self._copy.sampler.own
+        x, doubts, log_mass = self.conditioned(before, rng)
+        x, rows = np.vstack([x, np.full(x.shape[1], ALL)]), 64 * x.shape[1]
         can, open_ = sampler.decided(x[self.places[sampler.shown]], sampler.asked)
         permitted, undecided = population.counted(np.stack([can[0], open_[0]]))
         if not permitted:
             return None
-        after = self._factors * (population.counted(x, can[0]) / permitted)[self.places]
-        doubts = np.append(doubts, 0.0)[self.places]
+        above = (population.counted(x, can[0]) / permitted)[self.places]
+        after, doubts = self._factors * above, np.append(doubts, 0.0)[self.places]
+        doubts = np.where(self._is_unseen, above + doubts, self._factors * doubts)
         doubts[self._copy.forced >> 1] = 0.0
         found = np.empty((len(own), 3))
         found[own > 0] = np.column_stack([after, after, doubts])[own[own > 0] - 1]

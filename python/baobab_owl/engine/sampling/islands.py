@@ -48,7 +48,7 @@ class Islands:
         """(count, facts)"""
         x = self._fitted(_WORDS, _EPOCHS, rng := np.random.default_rng(self._seed))
         core = Core(replace(self._copy, is_pinned=np.ones(len(x), np.bool_)), self._prior, x)
-        x, _, _ = core.conditioned(core.mixed(_WORDS, _SWEEPS, rng), 0, rng)
+        x, _, _ = core.conditioned(core.mixed(_WORDS, _SWEEPS, rng), rng)
         return _unpacked(x[core.places, : count // 64 + 1])[:count]
 
     def round(self) -> None:
@@ -66,7 +66,7 @@ class Islands:
         def surveys(cores: list[Core], times: int) -> list[Survey]:
             def survey(own: int) -> Survey | None:
                 core = cores[own] if cores else self._core(self._fitted(times * words, epochs, streams[own]))
-                return core.survey(times * words, times * sweeps, looks, own % 2, streams[own])
+                return core.survey(times * words, times * sweeps, looks, streams[own])
 
             found = side_by_side(lambda own: Survey.mean(survey(own) for _ in range(total // words)), range(_ISLANDS))
             return list(filter(None, found))

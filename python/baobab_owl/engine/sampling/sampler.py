@@ -94,7 +94,7 @@ class Sampler:
         certain = implied(self.prior, 2 * certain + (odds[certain] < 0))
         odds[certain >> 1] = np.where(certain & 1, -np.inf, np.inf)
         wanted, forced = np.exp(log_sigmoid(regressed(odds, self.edges))), implied(self._all, coded(units))
-        forced = forced[np.argsort(-abs(wanted[forced >> 1] - (forced & 1)), kind="stable")]
+        forced = forced[np.lexsort([-abs(wanted[forced >> 1] - (forced & 1)), forced & 1])]
         free = forced[self.is_free[forced >> 1]]
         wanted[free >> 1] = 1 - (free & 1)
         scores = np.where(self.in_family & (odds < np.inf), log_sigmoid(odds), odds)
@@ -111,7 +111,9 @@ class Copy:
     is_pinned: NDArray[np.bool_]
     """The facts that must be sampled, whatever their place in the hierarchy."""
     forced: Indexes
-    """The literals that the labels imply, the most probable first."""
+    """The literals that the labels imply, the most probable first, but the true classes before the false ones.
+
+    Worlds without a class say nothing of its subclasses, which are far more than the superclasses."""
     rescues: list[Indexes]
     """Two permitted worlds, with -1 for true: one with few facts, and one with many."""
 
