@@ -18,6 +18,16 @@ def base(axioms, scores, classes=(), **options):
     return knowledge_base(functional.parse(text), scores=[table], **options)
 
 
+def menu():
+    """Axioms and scores. Only its unnamed drink shows that a red course is no white one."""
+    axioms = [
+        "FunctionalObjectProperty(:drink) DisjointClasses(:Red :White) SubClassOf(:Red ObjectHasValue(:from :rioja))",
+        *(f"SubClassOf(:{each}Course ObjectSomeValuesFrom(:drink :{each}))" for each in ("Red", "White")),
+        *(f"SubClassOf(:C{each} :{'Red' if each % 2 else 'White'}Course)" for each in range(14)),
+    ]
+    return axioms, {"a": {f"C{each}": 0.2 + each / 20 for each in range(14)}}
+
+
 def bounds(result):
     return {(r.individual.removeprefix(NS), r.class_.removeprefix(NS)): (r.lower, r.upper) for r in result.results}
 

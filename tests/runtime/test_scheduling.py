@@ -4,6 +4,7 @@ import csv
 import json
 import multiprocessing
 import os
+import random
 import subprocess
 import sys
 import time
@@ -258,6 +259,31 @@ def test_an_answer_whose_fit_ran_out_of_time_says_so_and_is_not_kept(compiled, a
     full = answer()
     assert full.exact and full.complete and not full.reused
     assert numbers(full) == numbers(answer(cache=False)).expected
+
+
+def test_a_fit_that_is_left_unfinished_says_so_and_is_not_kept(monkeypatch):
+    axioms, scores = fit_examples.menu()
+    kb, attempt = fit_examples.base(axioms, scores), Attempt()
+    monkeypatch.setattr("baobab_owl.engine.hope.IN_ALL", 0)
+    fit = Fit(kb, partial(scheduled, Budget(), attempt, anytime=True, cached=True))
+    assert fit.inexact and not (attempt.complete or len(fit.given_up))
+    assert not Fit(kb, partial(scheduled, Budget(), Attempt(), anytime=False, cached=True)).inexact
+
+
+def test_sampling_that_finds_no_world_blames_no_limit():
+    """Forward chaining guesses, and so finds no model of these clauses about unscored classes."""
+    rng, axioms = random.Random(0), ["DisjointClasses(:A :C1)"]
+    for _ in range(300):
+        first, *others = (f":X{each}" for each in rng.sample(range(60), 3))
+        others = (rng.choice([each, f"ObjectComplementOf({each})"]) for each in others)
+        first = first if int(first[2:]) % 2 else f"ObjectComplementOf({first})"
+        axioms.append(f"ClassAssertion(ObjectUnionOf({first} {' '.join(others)}) :a)")
+    axioms += (f"SubClassOf(:C{each} :C{each // 2})" for each in range(2, 70))
+    rows = ["individual,class,probability", "a,A,0.7", *(f"a,C{n},{0.5 - n / 200}" for n in range(1, 70))]
+    (ontology, table), workspace = sources(axioms, "\n".join(rows)), Workspace()
+    workspace.attempt = Attempt(time.monotonic() - 140)
+    with pytest.raises(OverBudget, match="sampling found no permitted world"):
+        list(workspace.replayed(Query(ontologies=[ontology], scores=[table], timeout=200), tasks.results))
 
 
 def test_a_part_that_is_stuck_in_the_solver_is_left_behind(tmp_path):

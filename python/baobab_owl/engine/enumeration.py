@@ -14,7 +14,7 @@ from itertools import count
 from baobab_owl.circuit import flat
 from baobab_owl.circuit.counts import model_counts
 from baobab_owl.compilers.sdd import Diagrams, SddNode
-from baobab_owl.effort import Exhausted, spend
+from baobab_owl.effort import Exhausted, spend, within
 from baobab_owl.engine.grounded import Grounded, Wanted
 from baobab_owl.engine.replaying import Replaying
 from baobab_owl.engine.solved import Diagrammed
@@ -71,6 +71,12 @@ class Enumeration:
             false if skip else self._inner[each] for each, skip in zip(grounded.affirming, unwanted, strict=True)
         ]
         return Diagrammed(self._diagrams, permitted, possible, doubting, self._search.gaps)
+
+    def unrefuted(self, effort: float) -> SddNode:
+        """The outer worlds that no core rules out after so much effort. The search is of no use afterwards."""
+        self._open, self._inner = {TRUE: self._outer.permitted}, {TRUE: self._diagrams.false}
+        within(effort, self._close)
+        return self._inner[TRUE] | self._open[TRUE]
 
     def _close(self) -> None:
         diagrams, equal, tried = self._diagrams, set[Pair](), -1

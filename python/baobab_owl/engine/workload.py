@@ -24,6 +24,7 @@ from baobab_owl.engine.independence import ANYTHING, Asked
 from baobab_owl.engine.kb_compiler import Compiler
 from baobab_owl.engine.part import Part
 from baobab_owl.engine.policy import DEFAULT, Policy
+from baobab_owl.engine.unfinished import outer_set, takes_outer_set
 from baobab_owl.logic.search import Search
 from baobab_owl.logic.theory import Gap
 from baobab_owl.owl import model as m
@@ -113,13 +114,15 @@ class Workload:
         return [*(m.ClassAssertion(each, subject) for subject in job.subjects for each in self.classes), *job.others]
 
     def compile(self, job: PartJob) -> Finished:
-        # Without the fit's weights no worlds can be drawn for the search, which is what serves a hard part.
-        most = math.inf if self.precision is None or self.is_fit else most_for(job.part, self.hope, self.policy)
-        attempt = partial(compile_goals, self.compiler.grounder.shared(), job.part, self.goals(job), self.wanted, most)
-        if not (found := hoping(hope_for(job.part, self.hope), attempt)):
-            return Finished(None, [], None, given_up=not job.part.has_blanks)
-        circuits, compiler = found
-        return Finished(circuits, compiler.gaps(), compiler.counted)
+        part, grounder = job.part, self.compiler.grounder.shared()
+        may_end = self.precision is not None and (not self.is_fit or takes_outer_set(grounder, part))
+        most = most_for(part, self.hope, self.policy) if may_end else math.inf
+        hoped = partial(hoping, hope_for(part, self.hope))
+        if found := hoped(partial(compile_goals, grounder, part, self.goals(job), self.wanted, most)):
+            return Finished(found[0], found[1].gaps(), found[1].counted)
+        if may_end and self.is_fit and (outer := hoped(partial(outer_set, grounder.unused(), part, self.hope))):
+            return Finished(Circuits.of(outer, [], False), outer.gaps, None)
+        return Finished(None, [], None, given_up=not part.has_blanks)
 
     def remark(self, outcomes: Sequence[Outcome]) -> None:
         """Say what is inexact, in the names and lines that the ontology has now."""

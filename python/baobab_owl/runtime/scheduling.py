@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from baobab_owl.engine.hope import can_give_up
+from baobab_owl.engine.unfinished import UNFINISHED
 from baobab_owl.engine.workload import Finished, Outcome, Workload
 from baobab_owl.errors import OverBudget
 from baobab_owl.runtime.board import Board, allow_estimates
@@ -26,8 +27,12 @@ def scheduled(budget: Budget, attempt: Attempt, work: Workload, *, anytime: bool
     if anytime:
         allow_estimates(work, budget)
     if anytime and work.is_fit and any(can_give_up(len(job.part.facts)) for job in work.jobs):
-        return _for_fit(budget, attempt, work, cached)
-    return _outcomes(budget, attempt, work, anytime, cached)
+        outcomes = _for_fit(budget, attempt, work, cached)
+    else:
+        outcomes = _outcomes(budget, attempt, work, anytime, cached)
+    gaps = (gap for each in outcomes if isinstance(each, Finished) for gap in each.gaps)
+    attempt.complete &= all(gap.reason != UNFINISHED for gap in gaps)
+    return outcomes
 
 
 def _for_fit(budget: Budget, attempt: Attempt, work: Workload, cached: bool) -> list[Outcome]:

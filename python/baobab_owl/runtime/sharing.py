@@ -63,8 +63,8 @@ class Sharing:
         self._estimates: list[dict[int, Estimate]] = [{} for _ in board.work.jobs]
         self._arrivals: queue.SimpleQueue[tuple[int, Finished]] = queue.SimpleQueue()
         self._stop = threading.Event()
-        self._end = math.inf
-        """Of sampling and the search, once they have begun."""
+        self._end, self._has_ended = math.inf, False
+        """Of sampling and the search, once they have begun, and whether they ended within their budget."""
         self._helpers = Pool(warm=0)  # an idle helper's memory would count against the others
 
     def finish(self) -> list[Outcome]:
@@ -75,13 +75,18 @@ class Sharing:
             finally:
                 self._stop.set()
         if board.left() and not (board.anytime and (board.finished or any(self._estimates))):
-            limit, option = (
-                ("time", "timeout") if time.monotonic() >= min(board.deadline, self._end) else ("memory", "memory")
-            )
-            advice = f"Raise {codes.option(option)}, or {board.budget.cheaper}"
-            raise OverBudget(f"stopped at the {limit} limit ({STAGE}). {advice}")
+            raise OverBudget(f"{self._failure()}, or {board.budget.cheaper}")
         board.attempt.complete &= not board.left()
         return [board.finished.get(index) or estimates for index, estimates in enumerate(self._estimates)]
+
+    def _failure(self) -> str:
+        """Why nothing was found, and what helps."""
+        if self._has_ended and not any(self._board.work.jobs[index].has_weights for index in self._board.left()):
+            cause = "the scores could not be fitted, and sampling found no permitted world"
+            return f"{cause}. Use {codes.switch('independent')}, which needs no fit, raise {codes.option('timeout')}"
+        is_late = time.monotonic() >= min(self._board.deadline, self._end)
+        limit, option = ("time", "timeout") if is_late else ("memory", "memory")
+        return f"stopped at the {limit} limit ({STAGE}). Raise {codes.option(option)}"
 
     def _oversee(self, threads: Executor) -> None:
         board, executor = self._board, self._board.attempt.executor
@@ -175,6 +180,7 @@ class Sharing:
             for index, copy, estimate in self._help(indexes, _searched, self._end, megabytes) if indexes else ():
                 known = self._estimates[index]
                 known[copy] = estimate.with_all_of(known.get(copy, estimate))
+            self._has_ended = True
 
     def _help(
         self,
