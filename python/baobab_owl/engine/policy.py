@@ -9,6 +9,8 @@ PATIENCE = 1_000_000
 
 
 class Policy(msgspec.Struct, frozen=True, kw_only=True):
+    affected: bool = True
+    """Of all classes, compile only those that the facts can affect."""
     blanks: bool = True
     """Give one shape to individuals that differ only in which facts they have."""
     symmetry: bool = True

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from baobab_owl.circuit.counts import Floats
+from baobab_owl.engine.affected import affected, entailable
 from baobab_owl.engine.bounds import CELLS
 from baobab_owl.engine.certain import by_the_core
 from baobab_owl.engine.fitting.needs import cells, needs_of
@@ -23,8 +24,6 @@ from baobab_owl.engine.policy import DEFAULT, Policy
 from baobab_owl.engine.refutations import new_individual, rolled_up
 from baobab_owl.engine.shapes import Bounds, Intervals, Marginals, Shape
 from baobab_owl.engine.workload import Finished, Outcome, PartJob, Schedule, Workload, in_turn
-from baobab_owl.logic.abox import Assertion
-from baobab_owl.logic.modules import ModuleIndex
 from baobab_owl.owl import manchester
 from baobab_owl.owl import model as m
 from baobab_owl.owl.knowledge import KnowledgeBase
@@ -104,10 +103,15 @@ class Plan:
         self._skips_blanks = scope == "scored atoms"
         self._keep_open_rows = bool(individuals or classes) and not self._skips_blanks
         self._entailed_only = entailed_only
-        named = classes or {kb.stand_ins.get(name, name.iri): name for name in _classes(kb, scope, entailed_only)}
+        listed = [] if classes else _classes(kb, scope, entailed_only)
+        every_class = scope == "all" and not (classes or entailed_only)
+        chosen = (affected(kb, listed) if every_class and policy.affected else None) or listed
+        self._with_unaffected = list(_headed(kb, listed)) if individuals and len(chosen) < len(listed) else []
+        """All the headings, if rows are wanted for classes that are not compiled."""
+        every_class &= len(chosen) == len(listed)
+        named = classes or _headed(kb, chosen)
         self._headings = list(named)
         rest, self._labels = without_labels(kb) if policy.labels else (kb, Labels())
-        every_class = scope == "all" and not (classes or entailed_only)
         wanted: Wanted = "entailed" if entailed_only else "both"
         work = Workload(rest, list(named.values()), every_class, wanted=wanted, policy=policy, shortcut=by_the_core)
         work.asked = Asked(set(individuals) if individuals else None, wanted, roughly=True)
@@ -199,7 +203,7 @@ class Plan:
                 left_out = bounds.circuits.never_entailed()
                 if not (at_least > 0 or self._entailed_only):
                     left_out &= bounds.circuits.always_possible() & (not self._keep_open_rows)
-            for start in range(0, len(bounds.rows), step := max(1, CELLS // goals)):
+            for start in range(0, len(bounds.rows), step := max(1, CELLS // max(goals, len(self._with_unaffected)))):
                 copies = slice(start, start + step)
                 lower, upper, ranges = bounds.evaluate(weights, copies)
                 for index, (names, scored) in enumerate(zip(layout.individuals, layout.scored, strict=True)):
@@ -216,22 +220,18 @@ class Plan:
                         block.skips_open = not self._keep_open_rows
                     else:
                         block.ranges = ranges[:, own]
-                    yield block
+                    yield block.among(self._with_unaffected) if self._with_unaffected and not at_least else block
 
 
 def _classes(kb: KnowledgeBase, scope: Scope, entailed_only: bool) -> list[m.Class]:
-    """A class outside the facts' ⊥-module can be empty in every permitted world, so no membership in it is entailed."""
     classes = list(dict.fromkeys([*kb.ontology.entities(m.Class), *kb.stand_ins]))
     if scope != "all":
         return list(filter(set(kb.scores.predicates).__contains__, classes))
-    if not entailed_only:
-        return classes
-    stated = [each.axiom for each in kb.certain]
-    general = [axiom for axiom in stated if not isinstance(axiom, Assertion)]
-    facts = [axiom for axiom in stated if isinstance(axiom, Assertion)]
-    signature = m.signature([*facts, *kb.scores.predicates, *(each.statement.axiom for each in kb.uncertain)])
-    signature |= m.signature(general[position] for position in ModuleIndex(general).bottom(signature))
-    return [name for name in classes if name in signature]
+    return entailable(kb, classes) if entailed_only else classes
+
+
+def _headed(kb: KnowledgeBase, classes: Sequence[m.Class]) -> dict[str, m.ClassExpression]:
+    return {kb.stand_ins.get(name, name.iri): name for name in classes}
 
 
 def query(

@@ -107,6 +107,20 @@ class Block:
         """The lower and upper bounds, or else their estimates. NaN where there is neither."""
         return (self.lower, self.upper) if self.ranges is None else (self.ranges[..., 4], self.ranges[..., 5])
 
+    def among(self, classes: list[str]) -> "Block":
+        """With these classes, which include its own. The further ones have the bounds 0 and 1."""
+        position = {name: column for column, name in enumerate(classes)}
+        own = [position[name] for name in self.classes]
+
+        def widened(values: NDArray[np.float64], others: ArrayLike) -> NDArray[np.float64]:
+            wide = np.full((len(values), len(classes), *values.shape[2:]), others, np.float64)
+            wide[:, own] = values
+            return wide
+
+        lower, upper, score = widened(self.lower, 0), widened(self.upper, 1), widened(self.score, np.nan)
+        ranges = None if self.ranges is None else widened(self.ranges, (0, 0, 1, 1, 0, 1, 0))
+        return Block(self.individuals, classes, lower, upper, score, ranges, self.skips_open)
+
     def rows(self, at_least: float = 0.0) -> Iterator[Row]:
         return chain.from_iterable(map(self.rows_at, self.cells(at_least)))
 
